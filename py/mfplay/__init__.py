@@ -1,0 +1,9 @@
+"""Matrix factorization in plain NumPy: the engine of MF Playground."""
+
+from mfplay.api import fit, load, split
+from mfplay.data.ratings import Ratings
+from mfplay.fitted import Fitted
+from mfplay.messages import PlaygroundError
+
+__all__ = ["Fitted", "PlaygroundError", "Ratings", "fit", "load", "split"]
+__version__ = "0.1.0"

@@ -1,0 +1,3 @@
+from mfplay.cli import main
+
+raise SystemExit(main())

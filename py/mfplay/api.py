@@ -1,0 +1,62 @@
+"""The functions that a notebook calls. Settings are keyword arguments: see docs/settings.md."""
+
+import warnings
+from collections.abc import Callable
+from os import PathLike
+from time import perf_counter
+
+from mfplay.data.ratings import Ratings
+from mfplay.data.sources import open_ratings
+from mfplay.data.splits import Split, make_split, pair
+from mfplay.evaluation.metrics import Epoch, baseline_levels
+from mfplay.explain.diagnosis import diagnose
+from mfplay.fitted import Fitted
+from mfplay.run import resolve, start_run
+from mfplay.settings import check, updated
+from mfplay.steps import finish
+
+Data = Ratings | str | PathLike[str]
+
+
+def load(data: Data = "films", **settings: object) -> Ratings:
+    """Ratings from a built-in set's name or a file."""
+    if isinstance(data, Ratings):
+        return data
+    return finish(open_ratings(updated(check({"data": data, **settings}))))
+
+
+def split(data: Data, **settings: object) -> Split:
+    """The training and the held-out ratings, as `split`, `heldout_share` and `split_seed` say."""
+    return make_split(load(data, **settings), updated(check(settings)))
+
+
+def fit(
+    data: Data = "films",
+    heldout: Data | None = None,
+    *,
+    on_epoch: Callable[[Epoch, int], object] | None = None,
+    **settings: object,
+) -> Fitted:
+    """Trains a model. Without `heldout`, a share of `data` is held out.
+
+    `on_epoch` is called with each epoch's scores and the number of epochs planned.
+    """
+    if isinstance(heldout, Ratings):
+        parts = pair(load(data, **settings), heldout)
+    else:
+        parts = split(data, heldout=heldout, **settings)
+    began = perf_counter()
+    resolved = finish(resolve(parts.train, check(settings)))
+    run = finish(start_run(parts, resolved))
+    for number in range(1, resolved.epochs + 1):
+        if (epoch := finish(run.reach(number))) and on_epoch:
+            on_epoch(epoch, resolved.epochs)
+    seconds = perf_counter() - began
+
+    levels = finish(baseline_levels(parts, resolved, resolved.metric))
+    diagnosis = diagnose(run.curve, resolved, levels, run.diverged_at)
+    if run.diverged_at:
+        warnings.warn(str(diagnosis), RuntimeWarning, stacklevel=2)
+    model = finish(run.history.model_at(len(run.curve)))
+    baselines = finish(baseline_levels(parts, resolved, "rmse"))
+    return Fitted(resolved, parts, model, run.curve, baselines, diagnosis, run.diverged_at, seconds)

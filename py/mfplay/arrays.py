@@ -1,0 +1,41 @@
+"""Array types, and the few array routines that the whole engine shares."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+
+def stable_order(keys: Ints) -> Ints:
+    """A stable argsort of keys in 0 … 2³²−1. NumPy radix-sorts 16-bit keys, 15 times faster."""
+    order = keys.astype(np.uint16).argsort(kind="stable")
+    if keys.max(initial=0) >> 16:
+        order = order[(keys[order] >> 16).astype(np.uint16).argsort(kind="stable")]
+    return order
+
+
+def totals(index: Ints, values: Floats, size: int) -> Floats:
+    """The sum of the values at each index."""
+    return np.bincount(index, values, size).astype(np.float64, copy=False)
+
+
+def chunks(total: int, size: int) -> Iterator[slice]:
+    size = max(size, 1)
+    return (slice(start, start + size) for start in range(0, total, size))
+
+
+def row_dots(left: Floats, left_rows: Ints, right: Floats, right_rows: Ints) -> Floats:
+    """left[u] · right[i] for each pair, in pieces that fit the processor's cache."""
+    dots = np.empty(len(left_rows))
+    for part in chunks(len(dots), 32_768 // max(left.shape[1], 1)):
+        np.vecdot(left.take(left_rows[part], 0), right.take(right_rows[part], 0), dots[part])
+    return dots
+
+
+def random_stream(seed: int, *purpose: int) -> np.random.RandomState:
+    """NumPy freezes RandomState, so the page and every CPython draw the same numbers."""
+    return np.random.RandomState([seed, *purpose])

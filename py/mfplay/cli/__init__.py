@@ -1,0 +1,47 @@
+"""The `mfplay` command."""
+
+import argparse
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from mfplay import __version__
+from mfplay.cli import commands
+from mfplay.messages import Message, PlaygroundError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\nSee {self.prog} --help.\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _Parser(prog="mfplay", description="Matrix factorization in plain NumPy.")
+    parser.add_argument("--version", action="version", version=__version__)
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in pkgutil.iter_modules(commands.__path__):
+        command = import_module(f"{commands.__name__}.{module.name}")
+        about = command.__doc__
+        subparser = subparsers.add_parser(
+            module.name, help=about, description=about, allow_abbrev=False
+        )
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    args = parser.parse_args(argv)
+    try:
+        args.run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python flushes again as it exits, which would print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (PlaygroundError, OSError, MemoryError) as error:
+        cause = Message("error.memory") if isinstance(error, MemoryError) else error
+        print(f"mfplay: {cause}", file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,1 @@
+"""One file a command: its docstring, `add_arguments(parser)` and `run(args)`."""

@@ -1,0 +1,27 @@
+"""Training from the command line's flags, for every command that needs a model."""
+
+import argparse
+import sys
+import warnings
+
+from mfplay.api import fit
+from mfplay.cli.options import chosen, progress_bar
+from mfplay.evaluation.metrics import Epoch
+from mfplay.fitted import Fitted
+
+
+def train(args: argparse.Namespace) -> Fitted:
+    settings = chosen(args)
+    data, heldout = str(settings.pop("data")), settings.pop("heldout", None)
+    with progress_bar("epoch") as bar, warnings.catch_warnings(action="ignore"):
+
+        def advance(epoch: Epoch, planned: int) -> None:
+            bar.total = planned
+            if epoch.heldout is not None:
+                bar.set_postfix_str(f"held-out {epoch.heldout:.4f}", refresh=False)
+            bar.update()
+
+        fitted = fit(data, None if heldout is None else str(heldout), on_epoch=advance, **settings)
+    for note in fitted.split.train.source.notes:
+        print(note, file=sys.stderr)
+    return fitted

@@ -1,0 +1,1 @@
+"""Ratings, splits, file readers and the built-in data sets."""

@@ -1,0 +1,76 @@
+"""Dividing ratings into those that train a model and those that test it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mfplay.arrays import Bools, Ints, random_stream, stable_order
+from mfplay.data.ratings import Ratings
+from mfplay.messages import PlaygroundError
+from mfplay.settings import Settings
+
+
+class Split(NamedTuple):
+    """Both parts have the same catalogs, so a position means the same user in each."""
+
+    train: Ratings
+    heldout: Ratings
+
+    def unseen(self) -> dict[str, int]:
+        """How many held-out users and items have no training rating, and their ratings."""
+        new_user = self.train.user_counts == 0
+        new_item = self.train.item_counts == 0
+        return {
+            "users": int(np.count_nonzero(self.heldout.user_counts[new_user])),
+            "items": int(np.count_nonzero(self.heldout.item_counts[new_item])),
+            "ratings": int((new_user[self.heldout.user] | new_item[self.heldout.item]).sum()),
+        }
+
+
+def make_split(ratings: Ratings, settings: Settings) -> Split:
+    if ratings.source.heldout is not None:
+        train, heldout = pair(ratings, ratings.source.heldout)
+    else:
+        train, heldout = hold_out(ratings, settings)
+    if settings.train_share < 1:
+        order = random_stream(settings.split_seed, 1).permutation(len(train))
+        train = train.select(order < max(1, round(settings.train_share * len(train))))
+    return Split(train, heldout)
+
+
+def hold_out(ratings: Ratings, settings: Settings) -> Split:
+    """Split as `split`, `heldout_share` and `split_seed` say. Each part keeps the file's order."""
+    order = random_stream(settings.split_seed).permutation(len(ratings))
+    if settings.split == "latest":
+        if ratings.time is None:
+            raise PlaygroundError("error.split.dates")
+        order = order[np.argsort(-ratings.time[order], kind="stable")]
+    everyone = np.zeros(len(ratings), np.intp)
+    groups = ratings.user if settings.split == "user" else everyone
+    held = _first_share(order, groups, settings.heldout_share)
+    return Split(ratings.select(~held), ratings.select(held))
+
+
+def pair(train: Ratings, heldout: Ratings) -> Split:
+    """Two sets that were read apart. Ids that only the held-out set has go last."""
+    if heldout.users is train.users and heldout.items is train.items:
+        return Split(train, heldout)
+    users = train.users.including(heldout.users.ids)
+    items = train.items.including(heldout.items.ids)
+    user = users.find(heldout.users.ids)[heldout.user]
+    item = items.find(heldout.items.ids)[heldout.item]
+    return Split(
+        replace(train, users=users, items=items),
+        replace(heldout, user=user, item=item, users=users, items=items),
+    )
+
+
+def _first_share(order: Ints, groups: Ints, share: float) -> Bools:
+    """Marks the first `share` of each group's ratings in `order`, but never a whole group."""
+    order = order[stable_order(groups[order])]
+    sizes = np.bincount(groups)
+    quota = np.minimum(np.rint(share * sizes).astype(np.intp), sizes - 1)
+    held = np.empty(len(order), np.bool_)
+    held[order] = np.arange(len(order)) < np.repeat(sizes.cumsum() - sizes + quota, sizes)
+    return held

@@ -1,0 +1,106 @@
+"""The Python half of the page's worker: takes requests as JSON, and works in short slices."""
+
+import json
+import math
+import traceback
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from mfplay.experiment import Experiment
+from mfplay.messages import Message, PlaygroundError
+from mfplay.steps import Partial, Progress, Steps
+from mfplay.views import Answer
+from mfplay.workshop import Workshop
+
+
+class Dispatcher:
+    """Jobs take turns. Each ends with a `done` or a `failed` reply, unless it is cancelled."""
+
+    def __init__(self) -> None:
+        self._workshop = Workshop()
+        self._experiments: dict[int, Experiment] = {}
+        self._jobs: dict[int, Steps[object]] = {}
+        self._replies: list[Answer] = []
+        self._urgent = False
+
+    def receive(self, text: str) -> None:
+        request = json.loads(text)
+        kind, job = request["type"], request.get("job")
+        if kind == "cancel":
+            self._jobs.pop(job, None)
+        elif kind == "close":
+            self._experiments.pop(request["owner"], None)
+        else:
+            experiment = self._experiments.setdefault(request["owner"], Experiment(self._workshop))
+            if kind == "train":
+                steps: Steps[object] = experiment.train(
+                    request["choices"], lambda kind, body: self._reply(job, kind, body)
+                )
+            else:
+                steps = experiment.ask(request["view"], request["epoch"], request["args"])
+            # Someone is waiting to see the newest request, so it goes first.
+            self._jobs = {job: steps} | self._jobs
+
+    def work(self, seconds: float) -> tuple[str, list[bytes], bool]:
+        """Works until that time is up or a job ends.
+
+        Returns the replies as JSON, the arrays that they refer to, and whether work remains.
+        """
+        self._urgent = False
+        if self._jobs:
+            job = next(iter(self._jobs))
+            with np.errstate(all="ignore"):  # divergence overflows on purpose
+                self._advance(job, self._jobs.pop(job), perf_counter() + seconds)
+        replies, self._replies = self._replies, []
+        buffers: list[bytes] = []
+        return json.dumps(_plain(replies, buffers)), buffers, bool(self._jobs)
+
+    def _advance(self, job: int, steps: Steps[object], deadline: float) -> None:
+        news: dict[str, object] = {}
+        try:
+            while perf_counter() < deadline and not self._urgent:
+                step = next(steps)
+                if isinstance(step, Progress):
+                    news["progress"] = step._asdict()
+                elif isinstance(step, Partial):
+                    news["partial"] = step.result
+        except StopIteration as end:
+            self._reply(job, "done", end.value)
+        except PlaygroundError as error:
+            self._reply(job, "failed", error.message)
+        except MemoryError:
+            self._workshop.forget()
+            self._reply(job, "failed", Message("error.memory"))
+        except Exception as error:
+            traceback.print_exc()
+            self._reply(job, "failed", Message("error.internal", detail=repr(error)))
+        else:
+            self._jobs[job] = steps
+            for kind, body in news.items():
+                self._reply(job, kind, body)
+
+    def _reply(self, job: int, kind: str, body: Any) -> None:
+        self._replies.append({"job": job, "type": kind, "body": body})
+        self._urgent = kind == "epoch" and body["epoch"] == 1
+
+
+def _plain(value: object, buffers: list[bytes]) -> object:
+    """What JSON can hold. An array travels beside it, flat; NaN outside an array becomes null."""
+    if isinstance(value, str | int | None):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {name: _plain(item, buffers) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item, buffers) for item in value]
+    if isinstance(value, Message):
+        return {"key": value.key, "args": _plain(value.args, buffers)}
+    if isinstance(value, np.generic):
+        return _plain(value.item(), buffers)
+    array = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else np.asarray(value)
+    dtype = "f8" if array.dtype.kind == "f" else "u1" if array.itemsize == 1 else "i4"
+    buffers.append(array.astype(dtype, copy=False).tobytes())
+    return {"$array": len(buffers) - 1, "dtype": dtype}

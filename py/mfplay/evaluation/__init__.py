@@ -1,0 +1,1 @@
+"""How good a model is: errors, ranking metrics and sweeps."""

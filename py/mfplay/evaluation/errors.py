@@ -1,0 +1,26 @@
+"""How far predictions are from ratings, pooled over all of them."""
+
+import math
+
+import numpy as np
+
+from mfplay.data.ratings import Ratings
+from mfplay.models.base import Model
+from mfplay.steps import Steps
+
+_ABSURD = 1e6  # times the largest rating
+
+
+def error_of(model: Model, ratings: Ratings, metric: str = "rmse") -> Steps[float | None]:
+    """RMSE or MAE. None where there is nothing to score, and infinity if the model diverged."""
+    if not (len(ratings) and model.predicts_ratings):
+        return None
+    predictions = yield from model.predict_steps(ratings)
+    # Clipping would hide an overflow, so this comes first. NaN fails the comparison too.
+    bound = _ABSURD * (1 + max(map(abs, model.train.scale)))
+    if not math.sqrt(predictions @ predictions / len(ratings)) < bound:
+        return math.inf
+    errors = model.clipped(predictions) - ratings.value
+    if metric == "mae":
+        return float(np.abs(errors).mean())
+    return math.sqrt(errors @ errors / len(errors))

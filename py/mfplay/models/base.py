@@ -1,0 +1,121 @@
+"""What every model can do. Users and items are positions in the training catalogs."""
+
+from abc import ABC, abstractmethod
+from copy import copy
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from mfplay.arrays import Floats, Ints
+from mfplay.data.ratings import Ratings
+from mfplay.models.penalties import bias_penalty, factor_penalty
+from mfplay.models.ridge import solve_ridge
+from mfplay.settings import Choices, Settings
+from mfplay.steps import Steps, at_once
+
+
+class Factors(NamedTuple):
+    """r̂[u, i] = mean + user_bias[u] + item_bias[i] + p[u] · q[i]"""
+
+    mean: float
+    user_bias: Floats
+    item_bias: Floats
+    p: Floats  # users × k
+    q: Floats  # items × k
+
+
+class Newcomer(NamedTuple):
+    """A user who was not in training, placed from a few ratings."""
+
+    scores: Floats  # of every item, unclipped
+    bias: float = 0.0
+    vector: Floats | None = None  # in the space of `Factors.p`
+
+
+class Model(ABC):
+    uses: ClassVar[tuple[str, ...]] = ()  # its settings; without "epochs" it fits in one
+    learned: ClassVar[tuple[str, ...]] = ()  # the arrays that an epoch changes
+    predicts_ratings: ClassVar[bool] = True  # otherwise its scores only rank
+
+    def __init__(self, train: Ratings, settings: Settings) -> None:
+        """Quick: long work belongs in `prepare`. Nothing may depend on `settings.epochs`."""
+        self.train = train
+        self.settings = settings
+
+    @classmethod
+    def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:
+        """Settings that suit these training ratings, given the user's other choices."""
+        return at_once({})
+
+    @abstractmethod
+    def formulas(self) -> dict[str, str]:
+        """The `prediction`, and any `objective` and `update` in force. x_{ui} is a subscript."""
+
+    def prepare(self) -> Steps[None]:
+        """Work before the first epoch, which leaves a model that can predict."""
+        return at_once(None)
+
+    def train_epoch(self, epoch: int) -> Steps[None]:
+        """Epochs count from 1. Randomness may depend on the seed and the epoch alone."""
+        return at_once(None)
+
+    @abstractmethod
+    def predict(self, user: Ints, item: Ints, time: Floats | None = None) -> Floats:
+        """An unclipped prediction for each pair."""
+
+    def predict_steps(self, ratings: Ratings) -> Steps[Floats]:
+        """`predict` for many pairs."""
+        predictions = np.empty(len(ratings))
+        for start in range(0, len(ratings), 100_000):
+            part = slice(start, start + 100_000)
+            time = None if ratings.time is None else ratings.time[part]
+            predictions[part] = self.predict(ratings.user[part], ratings.item[part], time)
+            yield None
+        return predictions
+
+    def scores(self, users: Ints) -> Floats:
+        """Unclipped scores of every item, for a few users at a time: users × items."""
+        n_items = len(self.train.items)
+        every_item = np.tile(np.arange(n_items), len(users))
+        return self.predict(users.repeat(n_items), every_item).reshape(len(users), n_items)
+
+    def factors(self) -> Factors | None:
+        return None
+
+    def interval(self, user: Ints, item: Ints) -> tuple[Floats, Floats] | None:
+        """Where the model expects each rating to fall 9 times in 10, if it can tell."""
+        return None
+
+    def fold_in(self, items: Ints, values: Floats) -> Newcomer:
+        """Fits one new user to at least one rating, with all the items held still."""
+        factors = self.factors()
+        if factors is None:
+            return Newcomer(np.full(len(self.train.items), self.train.mean))
+        counts, offsets = np.array([len(items)]), factors.mean + factors.item_bias
+        design = np.column_stack(
+            [np.full(len(items), float(self.settings.biases)), factors.q[items]]
+        )
+        penalty = factor_penalty(self.settings, counts).repeat(design.shape[1])
+        penalty[:1] = bias_penalty(self.settings, counts)
+        [x] = solve_ridge(design[None], (values - offsets[items])[None], penalty[None])
+        return Newcomer(offsets + x[0] + factors.q @ x[1:], float(x[0]), x[1:])
+
+    def clipped(self, predictions: Floats) -> Floats:
+        """Predictions as they are shown and scored. Ranking uses the unclipped ones."""
+        if not (self.settings.clip and self.predicts_ratings):
+            return predictions
+        low, high = self.settings.rating_min, self.settings.rating_max
+        lowest, highest = self.train.scale
+        return predictions.clip(lowest if low is None else low, highest if high is None else high)
+
+    def snapshot(self) -> Self:
+        """A copy that keeps today's values, and can train on from them."""
+        frozen = copy(self)
+        for name in self.learned:
+            setattr(frozen, name, getattr(self, name).copy())
+        return frozen
+
+    @property
+    def nbytes(self) -> int:
+        """What a snapshot costs."""
+        return sum(getattr(self, name).nbytes for name in self.learned)

@@ -1,0 +1,91 @@
+"""The biased factor model, r̂ = μ + b_u + b_i + p_u · q_i, which several trainers fit."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from mfplay.arrays import Floats, Ints, random_stream, row_dots
+from mfplay.data.ratings import Ratings
+from mfplay.models.base import Factors, Model
+from mfplay.models.penalties import penalty_formula
+from mfplay.settings import Settings
+
+
+class FactorModel(Model):
+    """All that is learned is in one table, `rows`: the users, then the items.
+
+        a user's row:   b_u   1    p_1 … p_k
+        an item's row:   1   b_i   q_1 … q_k
+
+    So the dot product of two rows is b_u + b_i + p·q, and a bias learns like any other factor.
+    With `biases` off there are no such two columns, and no μ.
+
+    A user or item with no training ratings keeps a zero vector, and so is predicted as μ plus
+    whichever bias is known.
+    """
+
+    learned: ClassVar[tuple[str, ...]] = ("rows",)
+
+    def __init__(self, train: Ratings, settings: Settings) -> None:
+        super().__init__(train, settings)
+        self.biased = settings.biases and "biases" in self.uses
+        self.mean = train.mean if self.biased else 0.0
+        self.first_factor = 2 if self.biased else 0
+        self.rows = np.zeros((len(train.users) + len(train.items), self.first_factor + settings.k))
+        if self.biased:
+            self.user_rows[:, 1] = self.item_rows[:, 0] = 1
+        start = train.source.start
+        p, q = self.user_rows[:, self.first_factor :], self.item_rows[:, self.first_factor :]
+        self._start(p, 0, train.user_counts, train.users.ids, start.users if start else {})
+        self._start(q, 1, train.item_counts, train.items.ids, start.items if start else {})
+
+    def _start(
+        self, vectors: Floats, side: int, counts: Ints, ids: Sequence[str], given: dict[str, Floats]
+    ) -> None:
+        rated = np.flatnonzero(counts)
+        k, random = self.settings.k, random_stream(self.settings.seed, 0, side)
+        # Drawn a factor at a time, so raising k leaves the earlier factors' start alone.
+        vectors[rated] = random.normal(0, self.settings.start_std, (k, len(rated))).T
+        for row in rated.tolist() if given else ():
+            if (vector := given.get(ids[row])) is not None:
+                vectors[row, : len(vector)] = vector[:k]
+
+    @property
+    def user_rows(self) -> Floats:
+        return self.rows[: len(self.train.users)]
+
+    @property
+    def item_rows(self) -> Floats:
+        return self.rows[len(self.train.users) :]
+
+    def formulas(self) -> dict[str, str]:
+        prediction = "μ + b_{u} + b_{i} + " * self.biased + "p_{u}·q_{i}"
+        weight = "" if self.train.weight is None else "c_{ui} "
+        penalty = penalty_formula(self.settings, factors=True, biases=self.biased)
+        return {
+            "prediction": f"r̂_{{ui}} = {prediction}",
+            "objective": f"Σ_{{ui}} {weight}(r_{{ui}} − r̂_{{ui}})² + {penalty}",
+        }
+
+    def predict(self, user: Ints, item: Ints, time: Floats | None = None) -> Floats:
+        predictions = row_dots(self.user_rows, user, self.item_rows, item)
+        if self.biased:
+            predictions += self.mean
+        elif self.predicts_ratings:
+            unknown = (self.train.user_counts == 0)[user] | (self.train.item_counts == 0)[item]
+            predictions[unknown] = self.train.mean
+        return predictions
+
+    def scores(self, users: Ints) -> Floats:
+        scores: Floats = self.user_rows[users] @ self.item_rows.T + self.mean
+        if self.predicts_ratings and not self.biased:
+            scores[self.train.user_counts[users] == 0] = self.train.mean
+            scores[:, self.train.item_counts == 0] = self.train.mean
+        return scores
+
+    def factors(self) -> Factors:
+        users, items, first = self.user_rows, self.item_rows, self.first_factor
+        user_bias = users[:, 0] if self.biased else np.zeros(len(users))
+        item_bias = items[:, 1] if self.biased else np.zeros(len(items))
+        return Factors(self.mean, user_bias, item_bias, users[:, first:], items[:, first:])

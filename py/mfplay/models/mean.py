@@ -1,0 +1,19 @@
+"""The model to beat first."""
+
+import numpy as np
+
+from mfplay.arrays import Floats, Ints
+from mfplay.models.base import Model
+
+
+class Mean(Model):
+    """Predicts the training mean μ, for everyone and everything."""
+
+    def formulas(self) -> dict[str, str]:
+        return {"prediction": "r̂_{ui} = μ"}
+
+    def predict(self, user: Ints, item: Ints, time: Floats | None = None) -> Floats:
+        return np.full(len(user), self.train.mean)
+
+
+MODEL = Mean

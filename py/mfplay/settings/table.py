@@ -1,0 +1,72 @@
+"""Every setting. Validation, flags, controls, links, attributes and the reference come from here.
+
+A default in this table stands unless the model or the data set has a better one.
+"""
+
+from dataclasses import dataclass
+
+from mfplay.settings.reading import ReadOptions
+from mfplay.settings.spec import Spec, setting
+
+MODELS = (
+    *("sgd", "als", "mean", "biases", "popular", "content", "knn-user", "knn-item"),
+    *("svd-imputed", "svdpp", "timesvdpp", "bayes", "nmf", "ials", "bpr"),
+)
+PANELS = ("error", "map", "vectors", "matrix", "step", "recommend", "compare", "tune", "code")
+ERRORS = ("rmse", "mae")
+RANKING_METRICS = ("ndcg", "precision", "recall", "coverage", "novelty", "diversity")
+LANGUAGES = ("en", "es", "de")
+_SEEDS = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class Settings(ReadOptions):
+    data: str = setting("films", Spec("source", "data"))
+    heldout: str | None = setting(None, Spec("source", "data"))
+    items: str | None = setting(None, Spec("source", "data"))
+    users: str | None = setting(None, Spec("source", "data"))
+    start: str | None = setting(None, Spec("source", "data"))
+
+    split: str = setting("random", Spec("choice", "split", words=("random", "user", "latest")))
+    heldout_share: float = setting(0.2, Spec("float", "split", 0, 0.9))
+    train_share: float = setting(1.0, Spec("float", "split", 0.01, 1))
+    split_seed: int = setting(0, Spec("int", "split", 0, _SEEDS))
+
+    model: str = setting("sgd", Spec("choice", "model", words=MODELS))
+    k: int = setting(8, Spec("int", "model", 0, 200, slider=(0, 100)))
+    reg: float = setting(
+        0.1, Spec("float", "model", 1e-6, 1000, zero=True, slider=(1e-6, 1000), log=True)
+    )
+    lr: float = setting(0.02, Spec("float", "model", 1e-4, 1, slider=(1e-4, 1), log=True))
+    epochs: int = setting(40, Spec("int", "model", 1, 1000, slider=(1, 300)))
+    reg_scale: str = setting("rating", Spec("choice", "model", words=("rating", "vector")))
+    reg_bias: float | str = setting("same", Spec("float", "model", 0, 1000, words=("same",)))
+    start_std: float = setting(0.1, Spec("float", "model", 0, 100))
+    biases: bool = setting(True, Spec("bool", "model"))
+    shuffle: bool = setting(True, Spec("bool", "model"))
+    seed: int = setting(0, Spec("int", "model", 0, _SEEDS))
+    fill: str = setting("mean", Spec("choice", "model", words=("mean", "item-mean", "zero")))
+    neighbours: int = setting(40, Spec("int", "model", 1, 500, slider=(1, 100)))
+    similarity: str = setting(
+        "pearson", Spec("choice", "model", words=("cosine", "pearson", "msd"))
+    )
+    shrinkage: float = setting(100.0, Spec("float", "model", 0, 1000))
+    centre: str = setting("biases", Spec("choice", "model", words=("none", "mean", "biases")))
+    alpha: float = setting(
+        1.0, Spec("float", "model", 0.01, 1000, zero=True, slider=(0.01, 1000), log=True)
+    )
+    confidence: str = setting("log", Spec("choice", "model", words=("linear", "log")))
+    likelihood: str = setting("normal", Spec("choice", "model", words=("normal", "ordinal")))
+
+    metric: str = setting("rmse", Spec("choice", "scoring", words=ERRORS + RANKING_METRICS))
+    top_n: int = setting(10, Spec("int", "scoring", 1, 100))
+    relevant: float | None = setting(None, Spec("float", "scoring"))
+    clip: bool = setting(True, Spec("bool", "scoring"))
+    rating_min: float | None = setting(None, Spec("float", "scoring"))
+    rating_max: float | None = setting(None, Spec("float", "scoring"))
+
+    panels: str | None = setting(None, Spec("list", "page", words=PANELS))
+    controls: str | None = setting(None, Spec("list", "page"))
+    lesson: str | None = setting(None, Spec("text", "page"))
+    lang: str | None = setting(None, Spec("choice", "page", words=LANGUAGES))
+    theme: str = setting("auto", Spec("choice", "page", words=("auto", "light", "dark")))

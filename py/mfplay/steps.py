@@ -1,0 +1,84 @@
+"""Long work is a generator of short steps, so that a newer slider position can interrupt it.
+
+A function that returns `Steps[T]` does a few milliseconds of work between yields, and returns
+a T. Call it with `yield from` inside other steps, or with `finish` anywhere else.
+"""
+
+from collections.abc import Generator
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from mfplay.messages import Message
+
+T = TypeVar("T")
+
+
+class Progress(NamedTuple):
+    doing: Message
+    share: float
+
+
+class Partial(NamedTuple):
+    """A result so far, for the page to show while the work goes on."""
+
+    result: object
+
+
+Steps = Generator[Progress | Partial | None, None, T]
+
+
+def finish(steps: Steps[T]) -> T:
+    # Divergence overflows on purpose. The run checks for it after every epoch.
+    with np.errstate(all="ignore"):
+        try:
+            while True:
+                next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+
+def at_once(result: T) -> Steps[T]:
+    """Steps for a result that needs no work."""
+    yield from ()
+    return result
+
+
+class Shared(Generic[T]):
+    """Work that several callers wait for. A caller that gives up leaves it for the next one."""
+
+    def __init__(self, steps: Steps[T]) -> None:
+        self._steps = steps
+        self._results: list[T] = []
+        self.failure: BaseException | None = None
+
+    def wait(self) -> Steps[T]:
+        while not self._results:
+            if self.failure:
+                raise self.failure
+            try:
+                progress = next(self._steps)
+            except StopIteration as end:
+                self._results.append(end.value)
+            except BaseException as error:
+                self.failure = error
+                raise
+            else:
+                yield progress
+        return self._results[0]
+
+
+class Recent(Generic[T]):
+    """The results of the last few pieces of work, by key. Work that failed starts afresh."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._work: dict[object, Shared[T]] = {}
+
+    def get(self, key: object, steps: Steps[T]) -> Steps[T]:
+        work = self._work.pop(key, None)
+        self._work[key] = work if work and not work.failure else Shared(steps)
+        while len(self._work) > self._size:
+            del self._work[next(iter(self._work))]
+        return self._work[key].wait()

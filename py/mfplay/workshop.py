@@ -1,0 +1,36 @@
+"""The data and runs that all the playgrounds on a page share."""
+
+from mfplay.data.library import Library
+from mfplay.history import BUDGET_BYTES
+from mfplay.run import Run, identity, resolve, start_run
+from mfplay.settings import Choices, Settings, updated
+from mfplay.steps import Steps
+
+_MOST_RUNS = 16
+
+
+class Workshop:
+    """Keeps recent runs, so dragging back is instant and raising the epochs carries on."""
+
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self.library = Library()
+        self._runs: dict[object, Run] = {}
+
+    def run_for(self, choices: Choices) -> Steps[tuple[Settings, Run]]:
+        split = yield from self.library.split(updated(choices))
+        settings = yield from resolve(split.train, choices)
+        key = (split, identity(settings))
+        run = self._runs.pop(key, None)
+        self._make_room()
+        if run is None or run.broken:
+            run = yield from start_run(split, settings)
+        self._runs[key] = run
+        return settings, run
+
+    def _make_room(self) -> None:
+        runs = self._runs
+        while len(runs) >= _MOST_RUNS or sum(r.nbytes for r in runs.values()) > 2 * BUDGET_BYTES:
+            del runs[next(iter(runs))]

@@ -1,0 +1,28 @@
+"""Small seeded rating sets for the tests."""
+
+from pathlib import Path
+
+import numpy as np
+
+from mfplay.data.ratings import Catalog, Ratings
+
+DATA = Path(__file__).parent / "data"
+
+
+def random_ratings(seed=0, users=14, items=11, density=0.45, weights=False):
+    """Skewed, in random order, with dates and genres. The last user and item have no rating."""
+    random = np.random.RandomState(seed)
+    chance = 2 * density * random.rand(users, 1) * np.ones(items)
+    seen = random.rand(users, items) < chance
+    seen[0, 0], seen[-1], seen[:, -1] = True, False, False
+    user, item = random.permutation(np.argwhere(seen)).T.copy()
+    genres = [tuple(g for g in "ABC" if random.rand() < 0.5) for _ in range(items)]
+    return Ratings(
+        user,
+        item,
+        random.randint(1, 6, len(user)).astype(float),
+        Catalog([f"u{n}" for n in range(users)]),
+        Catalog([f"i{n}" for n in range(items)], tags=genres),
+        time=random.randint(0, 400, len(user)) * 86_400.0,
+        weight=random.uniform(0.2, 2, len(user)) if weights else None,
+    )
