@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mfplay.arrays import chunks
 from mfplay.data.ratings import Ratings
 from mfplay.models.base import Model
 from mfplay.steps import Steps
@@ -24,3 +25,16 @@ def error_of(model: Model, ratings: Ratings, metric: str = "rmse") -> Steps[floa
     if metric == "mae":
         return float(np.abs(errors).mean())
     return math.sqrt(errors @ errors / len(errors))
+
+
+def interval_coverage(model: Model, ratings: Ratings) -> Steps[float | None]:
+    """The share of ratings inside the model's 90% interval. None if it has no interval."""
+    inside = 0
+    for part in chunks(len(ratings), 2048):
+        interval = model.interval(ratings.user[part], ratings.item[part])
+        if interval is None:
+            return None
+        value = ratings.value[part]
+        inside += int(np.count_nonzero((interval[0] <= value) & (value <= interval[1])))
+        yield None
+    return inside / len(ratings) if len(ratings) else None

@@ -1,13 +1,18 @@
 """The numbers that a run records after each epoch, and the levels that they are held against."""
 
+import math
 from typing import NamedTuple
 
+from mfplay.data.ratings import Ratings
 from mfplay.data.splits import Split
 from mfplay.evaluation.errors import error_of
+from mfplay.evaluation.ranking import ranking_scores
 from mfplay.models.base import Model
 from mfplay.models.biases import baseline
 from mfplay.models.mean import Mean
-from mfplay.settings import Settings
+from mfplay.models.popular import Popular
+from mfplay.settings import Settings, names_in, updated
+from mfplay.settings.table import ERRORS
 from mfplay.steps import Steps
 
 
@@ -24,19 +29,44 @@ class Epoch(NamedTuple):
 def score_epoch(epoch: int, model: Model, split: Split) -> Steps[Epoch]:
     train = train_rmse = yield from error_of(model, split.train)
     heldout = heldout_rmse = yield from error_of(model, split.heldout)
-    if model.settings.metric == "mae":
-        train = yield from error_of(model, split.train, "mae")
-        heldout = yield from error_of(model, split.heldout, "mae")
+    metric = model.settings.metric
+    if metric != "rmse" and math.inf not in (train_rmse, heldout_rmse):
+        # Lists skip the training ratings, so a ranking has no training score.
+        train = (yield from error_of(model, split.train, metric)) if metric in ERRORS else None
+        heldout = yield from heldout_score(model, split, metric)
     return Epoch(epoch, train_rmse, heldout_rmse, train, heldout)
+
+
+def heldout_score(model: Model, split: Split, metric: str) -> Steps[float | None]:
+    """One point of a curve. On large data, a ranking is judged on a fixed sample of users."""
+    if metric in ERRORS:
+        return (yield from error_of(model, split.heldout, metric))
+    return (yield from ranking_scores(model, split, [metric], sample=True))[metric]
 
 
 def baseline_levels(
     split: Split, settings: Settings, metric: str
 ) -> Steps[dict[str, float | None]]:
     """The held-out score of each simple model that `metric` is held against."""
-    biases = (yield from baseline(split.train)).snapshot()
-    biases.settings = settings  # so that it clips as the run does
+    scoring = updated({"metric": metric}, scoring_only(settings))
+    return dict((yield from split.heldout.derived(_levels, split.train, scoring)))
+
+
+def scoring_only(settings: Settings) -> Settings:
+    """All that a baseline's score depends on, so that no model's slider changes it."""
+    names = [name for name in names_in("scoring") if name != "metric"]
+    return updated({name: getattr(settings, name) for name in names})
+
+
+def _levels(heldout: Ratings, train: Ratings, scoring: Settings) -> Steps[dict[str, float | None]]:
+    split, metric = Split(train, heldout), scoring.metric
+    if metric not in ERRORS:
+        return {"popular": (yield from heldout_score(Popular(train, scoring), split, metric))}
+    if train.source.kind != "ratings":
+        return {"mean": None, "biases": None}
+    biases = (yield from baseline(train)).snapshot()
+    biases.settings = scoring  # so that it clips as the run does
     return {
-        "mean": (yield from error_of(Mean(split.train, settings), split.heldout, metric)),
-        "biases": (yield from error_of(biases, split.heldout, metric)),
+        "mean": (yield from error_of(Mean(train, scoring), heldout, metric)),
+        "biases": (yield from error_of(biases, heldout, metric)),
     }

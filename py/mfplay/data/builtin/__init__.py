@@ -5,12 +5,14 @@ from collections.abc import Callable
 from mfplay.data.builtin.examples import miniature, worked
 from mfplay.data.builtin.films import films, films_full
 from mfplay.data.builtin.music import music
+from mfplay.data.builtin.plays import plays
 from mfplay.data.ratings import Ratings
 
 BUILT_IN: dict[str, Callable[[], Ratings]] = {
     "films": films,
     "films-full": films_full,
     "music": music,
+    "plays": plays,
     "miniature": miniature,
     "worked": worked,
 }
