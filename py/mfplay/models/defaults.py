@@ -1,14 +1,133 @@
-"""Default settings for the factor models, from the training ratings."""
+"""Default settings for the factor models, from a survey of the training ratings.
+
+Ratings c times as large need factors √c times as large, a λ c times as large, and steps c times
+as small. So every rule here is a multiple of the residuals' spread.
+"""
+
+import math
+
+import numpy as np
 
 from mfplay.data.ratings import Ratings
-from mfplay.settings import Choices
-from mfplay.steps import Steps, at_once
+from mfplay.models.survey import Survey, survey
+from mfplay.settings import SPECS, Choices
+from mfplay.steps import Steps
 
-
-def sgd_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
-    return at_once({"reg": 10.0 if chosen.get("reg_scale") == "vector" else 0.1})
+_ORDINARY_SPAN = 5.0  # up to five stars, one λ suits both factors and biases
+_LEAST_LR = SPECS["lr"].low
+_LONGEST_STEP = 0.25  # γ × weight × error: no single rating may throw its vectors far
+_FEWEST_EPOCHS, _MOST_EPOCHS = 15, 120
 
 
 def als_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
-    reg = 10.0 if chosen.get("reg_scale") == "vector" else 0.12
-    return at_once({"reg": reg, "reg_bias": 5.0, "epochs": 15})
+    found = yield from survey(train)
+    weight, _ = _weights(train)
+    reg = weight * _reg(found, chosen, share=0.7)
+    # Where no allowed λ could hold the factors back, they start at zero and so stay there.
+    too_large = _biased(chosen) and reg > 2 * SPECS["reg"].high
+    return _tidy(
+        k=_factors(found),
+        reg=reg,
+        reg_bias=weight * _reg_bias(found),
+        epochs=15,
+        start_std=0 if too_large else _start_std(found),
+    )
+
+
+def sgd_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
+    found = yield from survey(train)
+    weight, heaviest = _weights(train)
+    biased, ordinary = _biased(chosen), train.scale[1] - train.scale[0] <= _ORDINARY_SPAN
+    # Stopping early also holds the factors back, so SGD needs less λ than ALS.
+    reg, start_std = _reg(found, chosen, share=0.55), _start_std(found)
+    lr = _step(found, 0 if biased else abs(train.mean), heaviest / weight)
+    # Training goes as far as γ × epochs. Cleaner and sparser ratings take longer to fit.
+    distance = 2.1 * found.edge["rating"] / (found.spread * math.sqrt(_noise_share(found)))
+
+    too_large = lr < _LEAST_LR * weight / 2
+    if too_large:
+        # No allowed γ is small enough for factors. At zero they stay still, and the biases learn.
+        start_std, lr = 0.0, 0.005
+    if biased:
+        # A bias's step does not scale with the ratings.
+        lr = min(lr, 0.02, _LONGEST_STEP * weight / heaviest)
+        bias_distance = 0.7 / found.bias_reg  # stopping here shrinks the biases about as λ would
+        if too_large or not found.structure:
+            start_std, distance = start_std / 10, bias_distance
+            if ordinary:  # the biases share this λ, and the full one would flatten them
+                reg = min(reg, 0.08 if _reg_scale(chosen) == "rating" else found.bias_reg / 2)
+        distance = max(distance, bias_distance)
+
+    lr = max(min(lr, distance / _FEWEST_EPOCHS) / weight, _LEAST_LR)
+    shared = ordinary or "reg" in chosen or "lr" in chosen
+    return _tidy(
+        k=_factors(found),
+        reg=min(weight * reg, 0.5 / lr),  # a decay of γλ > 1 would overshoot zero
+        reg_bias="same" if shared else weight * _reg_bias(found) / 2,
+        lr=lr,
+        epochs=min(max(distance / (lr * weight), _FEWEST_EPOCHS), _MOST_EPOCHS),
+        start_std=start_std,
+    )
+
+
+def _reg(found: Survey, chosen: Choices, share: float) -> float:
+    """The λ that would silence pure noise, or a share of it if there is more than noise."""
+    scale = _reg_scale(chosen)
+    reg = found.spread * found.edge[scale]
+    if found.structure:
+        reg *= share * _noise_share(found)
+    if not _biased(chosen):
+        # The factors must now carry μ, which λ shrinks too.
+        reg = min(reg, found.spread * (0.15 if scale == "rating" else 0.3 * found.edge[scale]))
+    return reg
+
+
+def _step(found: Survey, offset: float, heaviest: float) -> float:
+    """γ for a rating of average weight. `offset` is the μ that the factors have to carry."""
+    # Steps add about γ of the noise to the error, so faint structure needs small ones.
+    jitter = min(max(found.structure, 0.005), 0.013)
+    safe = _LONGEST_STEP / (heaviest * (found.largest + offset))
+    return min(jitter / (found.spread + offset / 8), safe)
+
+
+def _noise_share(found: Survey) -> float:
+    return max(1 - found.structure, 0.03)
+
+
+def _reg_bias(found: Survey) -> float:
+    return found.bias_reg * _noise_share(found)
+
+
+def _start_std(found: Survey) -> float:
+    return 0.1 * math.sqrt(found.spread)
+
+
+def _factors(found: Survey) -> int:
+    """Two more than the survey needed. Where noise prevails, it misses the weaker factors."""
+    return max(found.rank + 2, 0 if found.structure > 0.5 else 8)
+
+
+def _weights(train: Ratings) -> tuple[float, float]:
+    """The mean weight and the largest. A weight multiplies the error, and so the step."""
+    if train.weight is None or not train.weight.any():
+        return 1.0, 1.0
+    return float(train.weight.mean()), float(train.weight.max())
+
+
+def _biased(chosen: Choices) -> bool:
+    return bool(chosen.get("biases", True))
+
+
+def _reg_scale(chosen: Choices) -> str:
+    return str(chosen.get("reg_scale", "rating"))
+
+
+def _tidy(**values: float | str) -> Choices:
+    """Two significant digits, inside each setting's range."""
+    choices: Choices = {}
+    for name, value in values.items():
+        spec = SPECS[name]
+        if not isinstance(value, str):
+            value = float(np.clip(float(f"{value:.2g}"), spec.low, spec.high))
+        choices[name] = spec.parse(name, value)
+    return choices
