@@ -1,0 +1,42 @@
+"""User-based nearest neighbours."""
+
+from mfplay.arrays import Floats, Ints, stable_order
+from mfplay.models.knn import Knn
+from mfplay.models.neighbour_lists import Similarities
+from mfplay.models.similarity import ranges
+from mfplay.models.votes import Votes, count_votes
+
+
+class KnnUser(Knn):
+    """r̂_ui = b_ui + Σ s_uv (r_vi − b_vi) / Σ s_uv, over the k users v most like u who rated i.
+
+    The similarities s are users × users, held as sorted lists. See `Knn` for the other centres,
+    for unknown users and items, and for what the training error means.
+    """
+
+    side = "user"
+
+    def votes_of_user(self, user: int) -> Votes:
+        return self._votes_from(*self.lists.of(user))
+
+    def votes_of_newcomer(self, items: Ints, values: Floats, deviations: Floats) -> Votes:
+        compared = deviations if self.measure.of_residuals else values
+        return self._votes_from(*self.lists.of_newcomer(items, compared))
+
+    def _votes_from(self, neighbours: Ints, similarity: Similarities) -> Votes:
+        """Each neighbour, the most similar first, votes on everything that they rated."""
+        by_user = self.lists.by_row
+        starts, lengths = by_user.spans(neighbours)
+        ratings = by_user.ratings.take(ranges(starts, lengths))
+        items = self.train.item.take(ratings)
+        order = stable_order(items)
+        return count_votes(
+            items.take(order),
+            similarity.repeat(lengths).take(order),
+            self.deviations.take(ratings.take(order)),
+            self.settings.neighbours,
+            len(self.train.items),
+        )
+
+
+MODEL = KnnUser

@@ -1,0 +1,114 @@
+"""How alike two rows are, on the columns that both have rated.
+
+*Rows* are what is compared: users in `knn-user`, where the columns are items, and the reverse in
+`knn-item`. Only pairs of ratings that share a column are visited, so blank cells cost nothing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mfplay.arrays import Floats, Ints, stable_order, totals
+
+_ROUNDING = 1e-11  # anything smaller, against 1, is the rounding error of a true zero
+
+
+class Lines(NamedTuple):
+    """Ratings sorted by row, or by column. Line a is `starts[a]:starts[a + 1]` of the others."""
+
+    starts: Ints
+    others: Ints  # rising, within a line
+    ratings: Ints  # positions in the training set
+
+    @classmethod
+    def of(cls, own: Ints, other: Ints, counts: Ints) -> "Lines":
+        order = stable_order(other)
+        order = order.take(stable_order(own.take(order)))
+        return cls(starts_of(counts), other.take(order), order)
+
+    def line(self, index: int) -> slice:
+        return slice(self.starts[index], self.starts[index + 1])
+
+    def spans(self, indexes: Ints) -> tuple[Ints, Ints]:
+        """Where each of these lines starts, and its length."""
+        starts = self.starts.take(indexes)
+        return starts, self.starts.take(indexes + 1) - starts
+
+
+def starts_of(counts: Ints) -> Ints:
+    return np.append(0, counts.cumsum()).astype(np.intp)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """range(start, start + length) for each, end to end."""
+    ends = starts_of(lengths)
+    places = (starts - ends[:-1]).repeat(lengths)
+    places += np.arange(len(places))
+    return places
+
+
+class Measure(NamedTuple):
+    """With x and y as two rows' ratings of the n columns that they share:
+
+        cosine    Σxy / √(Σx² Σy²)
+        pearson   the cosine of x and y, each less its mean over those n, or less the biases
+        msd       1 / (1 + Σ(x − y)² / n)
+
+    Each is then multiplied by (n − 1) / (n − 1 + shrinkage), unless shrinkage is 0.
+    A correlation needs two shared columns.
+    """
+
+    name: str
+    shrinkage: float
+    of_residuals: bool  # x and y come with the biases already taken off
+
+    def between(self, pair: Ints, x: Floats, y: Floats, size: int) -> tuple[Ints, Floats]:
+        """Of the pairs of rows numbered below `size`, those with a positive similarity, and it.
+
+        The arrays have one entry for each column that a pair shares.
+        """
+        counts = np.bincount(pair, minlength=size)
+        found = np.flatnonzero(counts > int(self.name == "pearson" or self.shrinkage > 0))
+        n = counts.take(found).astype(np.float64)
+
+        def total(values: Floats) -> Floats:
+            return totals(pair, values, size).take(found)
+
+        if self.name == "msd":
+            similarity = n / (n + total(np.square(x - y)))
+        else:
+            xy, xx, yy = total(x * y), total(x * x), total(y * y)
+            if self.name == "pearson" and not self.of_residuals:
+                sum_x, sum_y = total(x), total(y)
+                xy -= sum_x * sum_y / n
+                xx, yy = _about_the_mean(xx, sum_x, n), _about_the_mean(yy, sum_y, n)
+            norms = np.sqrt(xx * yy)
+            similarity = xy / np.where(norms > 0, norms, np.inf)
+            similarity *= similarity > _ROUNDING
+        if self.shrinkage:
+            similarity *= (n - 1) / (n - 1 + self.shrinkage)
+        positive = np.flatnonzero(similarity > np.finfo(np.float32).tiny)
+        return found.take(positive), similarity.take(positive)
+
+    def formula(self, a: str, b: str, over: str) -> str:
+        """For rows named `a` and `b`, and a column named `over`."""
+
+        def term(row: str) -> str:
+            cell = "_{" + (row + over if over == "i" else over + row) + "}"
+            if self.name != "pearson":
+                return f"r{cell}"
+            return f"(r{cell} − b{cell})" if self.of_residuals else f"(r{cell} − r̄_{{{row}}})"
+
+        x, y, total = term(a), term(b), f"Σ_{{{over}}}"
+        if self.name == "msd":
+            plain = f"1 / (1 + {total} ({x} − {y})² / n)"
+        else:
+            plain = f"{total} {x} {y} / √({total} {x}² {total} {y}²)"
+        shrunk = f" · (n − 1) / (n − 1 + {self.shrinkage:g})" if self.shrinkage else ""
+        return f"s_{{{a}{b}}} = {plain}{shrunk}"
+
+
+def _about_the_mean(squares: Floats, sums: Floats, n: Floats) -> Floats:
+    """Σ(x − x̄)², which is exactly 0 where every x is the same."""
+    spread = squares - sums * sums / n
+    return spread * (spread > _ROUNDING * squares)
