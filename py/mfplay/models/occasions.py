@@ -1,0 +1,47 @@
+"""Ratings given together are alike: a good mood, or a page of favourites."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mfplay.arrays import Floats, Ints
+from mfplay.data.ratings import Ratings
+from mfplay.models.dates import DAY
+from mfplay.steps import Steps
+
+SPANS = (DAY, 600.0, 60.0, 1.0)  # seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Occasions:
+    """An occasion is one user in one stretch of `span` seconds, with a training rating in it."""
+
+    span: float
+    keys: NDArray[np.complex128]  # in order
+
+    def find(self, user: Ints, time: Floats) -> Ints:
+        """Each rating's occasion, or −1 if training has none such."""
+        keys = _keys(user, time, self.span)
+        place = self.keys.searchsorted(keys)
+        return np.where(self.keys.take(place, mode="clip") == keys, place, -1)
+
+
+def build_occasions(train: Ratings) -> Steps[list[tuple[Occasions, Ints]]]:
+    """For each span, its occasions and that of each training rating. None without dates."""
+    found: list[tuple[Occasions, Ints]] = []
+    if train.time is None:
+        return found
+    for span in SPANS:
+        yield None
+        keys, place = np.unique(_keys(train.user, train.time, span), return_inverse=True)
+        # With one rating in each, an occasion cannot be told from noise.
+        repeats = found and len(keys) == len(found[-1][0].keys)
+        if len(keys) < 0.95 * len(train) and not repeats:
+            found.append((Occasions(span, keys), place))
+    return found
+
+
+def _keys(user: Ints, time: Floats, span: float) -> NDArray[np.complex128]:
+    """Complex numbers sort by one part and then the other, so they make exact pairs."""
+    return np.asarray(user + 1j * np.floor(time / span), np.complex128)
