@@ -114,18 +114,21 @@ class Knn(Model):
         return centres + np.where(heard, votes.weighted / np.where(heard, votes.weight, 1), alone)
 
     @abstractmethod
-    def votes_of_user(self, user: int) -> Votes:
+    def votes_of_user(self, user: int) -> Steps[Votes]:
         """For every item."""
 
     @abstractmethod
-    def votes_of_newcomer(self, items: Ints, values: Floats, deviations: Floats) -> Votes:
+    def votes_of_newcomer(self, items: Ints, values: Floats, deviations: Floats) -> Steps[Votes]:
         """For every item. `items` is in rising order."""
 
     def scores(self, users: Ints) -> Floats:
+        return finish(self.score_steps(users))
+
+    def score_steps(self, users: Ints) -> Steps[Floats]:
         scores = self.train.mean + self.baseline.user_bias[users, None] + self.baseline.item_bias
         for line, user in zip(scores, users.tolist(), strict=True):
             if self.train.user_counts[user]:
-                self._fill(line, self.user_centre[user], self.votes_of_user(user))
+                self._fill(line, self.user_centre[user], (yield from self.votes_of_user(user)))
         return scores
 
     def fold_in(self, items: Ints, values: Floats) -> Newcomer:
@@ -134,7 +137,8 @@ class Knn(Model):
         bias = newcomer_bias(self.baseline, items, values)
         mean = float(values.mean()) if self.side == "user" else 0.0
         centre = {"none": 0.0, "mean": mean, "biases": bias}[self.settings.centre]
-        votes = self.votes_of_newcomer(items, values, values - centre - self.item_centre[items])
+        deviations = values - centre - self.item_centre[items]
+        votes = finish(self.votes_of_newcomer(items, values, deviations))
         scores = self.train.mean + bias + self.baseline.item_bias
         self._fill(scores, centre, votes)
         return Newcomer(scores, bias)

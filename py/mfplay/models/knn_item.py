@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, totals
+from mfplay.arrays import Floats, Ints, chunks, totals
 from mfplay.models.knn import Knn
 from mfplay.models.neighbour_lists import best_first
 from mfplay.models.votes import Votes, count_votes
+from mfplay.steps import Steps
 
 
 class KnnItem(Knn):
@@ -17,18 +18,22 @@ class KnnItem(Knn):
 
     side = "item"
 
-    def votes_of_user(self, user: int) -> Votes:
+    def votes_of_user(self, user: int) -> Steps[Votes]:
         by_user = self.lists.by_column
         line = by_user.line(user)
         return self._votes_from(by_user.others[line], self.deviations.take(by_user.ratings[line]))
 
-    def votes_of_newcomer(self, items: Ints, values: Floats, deviations: Floats) -> Votes:
+    def votes_of_newcomer(self, items: Ints, values: Floats, deviations: Floats) -> Steps[Votes]:
         return self._votes_from(items, deviations)
 
-    def _votes_from(self, rated: Ints, deviations: Floats) -> Votes:
+    def _votes_from(self, rated: Ints, deviations: Floats) -> Steps[Votes]:
         """Similarity is mutual, so each rated item votes on its own neighbours."""
         k, n = self.settings.neighbours, len(self.train.items)
-        neighbours, similarities = zip(*map(self.lists.of, rated.tolist()), strict=True)
+        lists = []
+        for part in chunks(len(rated), 16):
+            yield None
+            lists += [self.lists.of(item) for item in rated[part].tolist()]
+        neighbours, similarities = zip(*lists, strict=True)
         items, similarity = np.concatenate(neighbours), np.concatenate(similarities)
         deviations = deviations.repeat([len(each) for each in neighbours])
         if len(rated) <= k:  # every vote counts, so their order does not matter

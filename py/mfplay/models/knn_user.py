@@ -5,6 +5,7 @@ from mfplay.models.knn import Knn
 from mfplay.models.neighbour_lists import Similarities
 from mfplay.models.similarity import ranges
 from mfplay.models.votes import Votes, count_votes
+from mfplay.steps import Steps
 
 
 class KnnUser(Knn):
@@ -16,15 +17,16 @@ class KnnUser(Knn):
 
     side = "user"
 
-    def votes_of_user(self, user: int) -> Votes:
+    def votes_of_user(self, user: int) -> Steps[Votes]:
         return self._votes_from(*self.lists.of(user))
 
-    def votes_of_newcomer(self, items: Ints, values: Floats, deviations: Floats) -> Votes:
+    def votes_of_newcomer(self, items: Ints, values: Floats, deviations: Floats) -> Steps[Votes]:
         compared = deviations if self.measure.of_residuals else values
         return self._votes_from(*self.lists.of_newcomer(items, compared))
 
-    def _votes_from(self, neighbours: Ints, similarity: Similarities) -> Votes:
+    def _votes_from(self, neighbours: Ints, similarity: Similarities) -> Steps[Votes]:
         """Each neighbour, the most similar first, votes on everything that they rated."""
+        yield None
         by_user = self.lists.by_row
         starts, lengths = by_user.spans(neighbours)
         ratings = by_user.ratings.take(ranges(starts, lengths))

@@ -75,7 +75,8 @@ def _filling(train: Ratings, fill: str) -> Floats:
     """What goes in each item's blanks."""
     if fill == "item-mean":
         sums = totals(train.item, train.value, len(train.items))
-        return np.divide(sums, train.item_counts.clip(1), out=sums)
+        sums /= train.item_counts.clip(1)
+        return sums
     return np.where(train.item_counts > 0, train.mean if fill == "mean" else 0.0, 0.0)
 
 

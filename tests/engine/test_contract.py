@@ -1,0 +1,214 @@
+"""What the page and the library count on, from every model in the settings table."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+import mfplay
+from mfplay import history
+from mfplay.data.ratings import Catalog, Ratings
+from mfplay.messages import PlaygroundError
+from mfplay.models import model_class
+from mfplay.models.biases import baseline
+from mfplay.run import resolve, start_run
+from mfplay.settings import SPECS, names_in, updated
+from mfplay.settings.table import MODELS
+from mfplay.steps import finish
+from samples import random_ratings
+
+pytestmark = pytest.mark.parametrize("name", MODELS)
+USERS, ITEMS = 14, 11  # the last of each has no rating
+
+
+def parts():
+    """A new split each time, so that no run can lean on another's kept work."""
+    return mfplay.split(random_ratings(1))
+
+
+def trained(name, split, epochs=3, **chosen):
+    """The run, and its last model."""
+    settings = finish(resolve(split.train, {"model": name, "epochs": epochs, **chosen}))
+    return run_to_the_end(split, settings)
+
+
+def run_to_the_end(split, settings):
+    run = finish(start_run(split, settings))
+    finish(run.reach(settings.epochs))
+    return run, finish(run.history.model_at(len(run.curve)))
+
+
+def everything(model):
+    """Its prediction for every cell."""
+    shape = len(model.train.users), len(model.train.items)
+    return model.predict(*np.indices(shape).reshape(2, -1)).reshape(shape)
+
+
+def corners(setting):
+    spec = SPECS[setting]
+    if spec.kind in ("bool", "choice"):
+        return list(spec.words or (False, True))
+    numbers = [0] * spec.zero + [spec.low, spec.high]
+    return [spec.parse(setting, value) for value in [*spec.words, *numbers]]
+
+
+def assert_finite(run, model):
+    assert run.curve
+    assert not run.diverged_at
+    assert np.isfinite([score for epoch in run.curve for score in epoch if score is not None]).all()
+    assert np.isfinite(everything(model)).all()
+    assert np.isfinite(model.scores(np.arange(len(model.train.users)))).all()
+    assert np.isfinite(model.fold_in(model.train.item[:1], model.train.value[:1]).scores).all()
+
+
+def test_it_describes_itself(name):
+    _, model = trained(name, parts(), 1)
+    assert set(model.uses) <= set(names_in("model"))
+    assert model.formulas()["prediction"]
+    assert type(model).__doc__
+
+
+def test_runs_repeat(name):
+    (first, a), (second, b) = trained(name, parts()), trained(name, parts())
+    assert first.curve == second.curve
+    np.testing.assert_array_equal(everything(a), everything(b))
+
+
+@pytest.mark.parametrize("budget", [history.BUDGET_BYTES, 0], ids=["snapshot", "replay"])
+def test_past_epochs_equal_the_live_run(name, budget, monkeypatch):
+    monkeypatch.setattr(history, "BUDGET_BYTES", budget)
+    run, last = trained(name, parts(), 4)
+    live = model_class(name)(parts().train, last.settings)
+    finish(live.prepare())
+    seen = [everything(live)]
+    for epoch in range(1, len(run.curve) + 1):
+        finish(live.train_epoch(epoch))
+        seen.append(everything(live))
+    for epoch in [*reversed(range(len(seen))), *range(len(seen))]:
+        np.testing.assert_array_equal(everything(finish(run.history.model_at(epoch))), seen[epoch])
+
+
+def test_raising_epochs_ends_where_a_fresh_run_would(name):
+    (raised, _), (fresh, expected) = trained(name, parts(), 2), trained(name, parts(), 6)
+    finish(raised.reach(len(fresh.curve)))
+    assert raised.curve == fresh.curve
+    ended = finish(raised.history.model_at(len(fresh.curve)))
+    np.testing.assert_array_equal(everything(ended), everything(expected))
+
+
+def test_nothing_learns_from_heldout_values(name):
+    ratings = random_ratings(1)
+    _, heldout = mfplay.split(ratings)
+    held = np.isin(ratings.user * ITEMS + ratings.item, heldout.user * ITEMS + heldout.item)
+    changed = replace(ratings, value=np.where(held, 100 - ratings.value, ratings.value))
+    a, b = (mfplay.fit(each, model=name, epochs=3).model for each in (ratings, changed))
+    assert held.any()
+    assert a.settings == b.settings
+    np.testing.assert_array_equal(everything(a), everything(b))
+
+
+def test_the_unseen_get_the_mean_and_the_known_bias(name):
+    train, _ = split = parts()
+    _, model = trained(name, split)
+    predictions = everything(model)
+    if not model.predicts_ratings:
+        # A ranking has no mean, but it may not score the unseen from a random vector.
+        _, reseeded = trained(name, parts(), seed=1)
+        assert predictions[-1, -1] == everything(reseeded)[-1, -1]
+        assert np.ptp(predictions[:, -1]) == 0
+        return
+    factors = model.factors() or finish(baseline(train)).factors()
+    has_biases = name != "mean"
+    expected = train.mean + has_biases * (factors.user_bias[:, None] + factors.item_bias)
+    assert predictions[-1, -1] == pytest.approx(train.mean)
+    np.testing.assert_allclose(predictions[-1], expected[-1])
+    if name != "content":  # which still knows an unrated item's genres
+        np.testing.assert_allclose(predictions[:, -1], expected[:, -1])
+
+
+def test_every_way_to_predict_agrees(name):
+    train, _ = split = parts()
+    _, model = trained(name, split)
+    users = np.array([3, USERS - 1, 0, 3])
+    np.testing.assert_allclose(model.scores(users), everything(model)[users], atol=1e-9)
+    np.testing.assert_array_equal(finish(model.score_steps(users)), model.scores(users))
+    at_once = model.predict(train.user, train.item, train.time)
+    np.testing.assert_allclose(finish(model.predict_steps(train)), at_once, atol=1e-9)
+    assert model.predict(users[:0], users[:0]).shape == (0,)
+
+
+def test_only_the_settings_that_it_uses_matter(name):
+    run, model = trained(name, parts())
+    items, values = np.array([0, 2]), np.array([5.0, 1.0])
+    # `epochs` is how far a run goes, and `resolve` makes it 1 for a model without any.
+    unused = [each for each in names_in("model") if each not in (*model.uses, "model", "epochs")]
+    for end in 0, -1:
+        others = {setting: corners(setting)[end] for setting in unused}
+        other_run, other = run_to_the_end(parts(), updated(others, model.settings))
+        assert other_run.curve == run.curve
+        np.testing.assert_array_equal(everything(other), everything(model))
+        folded = (each.fold_in(items, values).scores for each in (other, model))
+        np.testing.assert_array_equal(*folded)
+
+
+@pytest.mark.parametrize("items", [[0], [ITEMS - 1], [4, 1, 2], range(ITEMS)])
+def test_a_newcomer_gets_finite_scores_and_changes_nothing(name, items):
+    _, model = trained(name, parts())
+    before, items = everything(model), np.array(items)
+    newcomer = model.fold_in(items, 5.0 - items % 5)
+    assert newcomer.scores.shape == (ITEMS,)
+    assert np.isfinite([*newcomer.scores, newcomer.bias]).all()
+    if newcomer.vector is not None:
+        assert newcomer.vector.shape == model.factors().p.shape[1:]
+    np.testing.assert_array_equal(everything(model), before)
+
+
+def full(users, items):
+    user, item = np.indices((users, items)).reshape(2, -1)
+    catalogs = Catalog("abcde"[:users]), Catalog("vwxyz"[:items], tags=[("Drama",)] * items)
+    return Ratings(user, item, 1.0 + (user + 2 * item) % 5, *catalogs, time=86_400.0 * item)
+
+
+def on_scale(low, high):
+    ratings = random_ratings(2)
+    return replace(ratings, value=low + (ratings.value - 1) / 4 * (high - low))
+
+
+AWKWARD = {
+    "one rating": lambda: full(1, 1),
+    "one user": lambda: full(1, 5),
+    "one item": lambda: full(5, 1),
+    "all equal": lambda: on_scale(3, 3),
+    "all zero": lambda: on_scale(0, 0),
+    "0 to 1": lambda: on_scale(0, 1),
+    "-10 to 10": lambda: on_scale(-10, 10),
+    "0 to 100": lambda: on_scale(0, 100),
+}
+
+
+@pytest.mark.parametrize("data", AWKWARD)
+def test_defaults_are_finite_on_awkward_data(name, data):
+    split = mfplay.split(AWKWARD[data]())
+    assert_finite(*run_to_the_end(split, finish(resolve(split.train, {"model": name}))))
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_every_corner_is_finite_or_explained(name):
+    """Each setting's ends alone, and then a seeded sample of them all together."""
+    used = {each: corners(each) for each in model_class(name).uses if each != "epochs"}
+    together = list(product(*used.values()))
+    sample = np.random.RandomState(0).permutation(len(together))[:16]
+    cases = [{each: value} for each, values in used.items() for value in values]
+    cases += [dict(zip(used, together[n], strict=True)) for n in sample]
+    cases += [{"epochs": 1}]
+    for chosen in cases:
+        try:
+            fitted = mfplay.fit(*parts(), model=name, **({"epochs": 3} | chosen))
+        except PlaygroundError:
+            continue
+        if fitted.diverged_at:
+            assert fitted.diagnosis.key.startswith("diagnosis.diverged"), chosen
+        else:
+            assert np.isfinite(everything(fitted.model)).all(), chosen
+            assert np.isfinite(fitted.curve[-1].heldout), chosen
