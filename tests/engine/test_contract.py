@@ -47,7 +47,7 @@ def everything(model):
 
 def corners(setting):
     spec = SPECS[setting]
-    if spec.kind in ("bool", "choice"):
+    if spec.type in ("bool", "choice"):
         return list(spec.words or (False, True))
     numbers = [0] * spec.zero + [spec.low, spec.high]
     return [spec.parse(setting, value) for value in [*spec.words, *numbers]]
