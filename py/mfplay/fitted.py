@@ -1,6 +1,6 @@
 """A trained model, as a notebook sees it: ids in, numbers out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +8,14 @@ import numpy as np
 from mfplay.arrays import Floats
 from mfplay.data.splits import Split
 from mfplay.evaluation.metrics import Epoch
+from mfplay.evaluation.report import Report, full_report
+from mfplay.explain.lookup import find_item, find_ratings, find_user
+from mfplay.explain.recommend import Recommendations, for_newcomer, for_user
+from mfplay.explain.similar import Similar, like_genres, like_item
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models.base import Factors, Model
 from mfplay.models.biases import baseline
-from mfplay.settings import Settings
+from mfplay.settings import Settings, check, updated
 from mfplay.steps import finish
 
 Id = str | int
@@ -65,3 +69,48 @@ class Fitted:
         predictions[known] = self.model.predict(u[known], i[known])
         predictions = self.model.clipped(predictions)
         return predictions if user_ids.ndim else float(predictions[0])
+
+    def evaluate(self) -> Report:
+        """Errors and ranking metrics on all the held-out ratings, beside those of `popular`."""
+        return finish(full_report(self.model, self.split))
+
+    def recommend(
+        self,
+        user: Id | None = None,
+        *,
+        ratings: Mapping[Id, float] | None = None,
+        n: int | None = None,
+        min_ratings: int | None = None,
+    ) -> Recommendations:
+        """The best unrated items for a user, or for a newcomer with these `ratings` by item.
+
+        Items with fewer than `min_ratings` training ratings come last. 0 turns that off.
+        """
+        train, n = self.split.train, self._list_length(n)
+        if user is None:
+            items, values = find_ratings(train, self.settings, (ratings or {}).items())
+            return finish(for_newcomer(self.model, items, values, n, min_ratings))
+        if ratings is not None:
+            raise PlaygroundError("error.recommend.both")
+        position = find_user(train, user)
+        return finish(for_user(self.model, self.split.heldout, position, n, min_ratings))
+
+    def similar(
+        self,
+        item: Id | None = None,
+        *,
+        genres: str | Sequence[str] | None = None,
+        n: int | None = None,
+        min_ratings: int | None = None,
+    ) -> Similar:
+        """The items most like this one, or most like a new item that has these genres."""
+        n = self._list_length(n)
+        if item is not None and genres is None:
+            return finish(like_item(self.model, find_item(self.split.train, item), n, min_ratings))
+        if item is None and genres:
+            names = genres.replace("|", ",").split(",") if isinstance(genres, str) else genres
+            return finish(like_genres(self.model, names, n, min_ratings))
+        raise PlaygroundError("error.similar.either")
+
+    def _list_length(self, n: int | None) -> int:
+        return updated(check({"top_n": n}), self.settings).top_n

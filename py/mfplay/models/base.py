@@ -13,6 +13,8 @@ from mfplay.models.ridge import solve_ridge
 from mfplay.settings import Choices, Settings
 from mfplay.steps import Steps, at_once
 
+FOLD_IN_CHARGES = 15  # a newcomer pays λ for at least this many ratings
+
 
 class Factors(NamedTuple):
     """r̂[u, i] = mean + user_bias[u] + item_bias[i] + p[u] · q[i]"""
@@ -97,7 +99,10 @@ class Model(ABC):
         factors = self.factors()
         if factors is None:
             return Newcomer(np.full(len(self.train.items), self.train.mean))
-        counts, offsets = np.array([len(items)]), factors.mean + factors.item_bias
+        offsets = factors.mean + factors.item_bias
+        # A per-rating λ hardly restrains one or two ratings. Without biases there is no sensible
+        # prediction to shrink towards.
+        counts = np.array([max(len(items), FOLD_IN_CHARGES * self.settings.biases)])
         design = np.column_stack(
             [np.full(len(items), float(self.settings.biases)), factors.q[items]]
         )

@@ -78,7 +78,10 @@ class Bpr(FactorModel):
 
     @classmethod
     def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:
-        return at_once({"k": 16, "lr": 0.05, "reg": 0.02, "epochs": 40})
+        # λ falls as ratings grow in number. So does γ, as each epoch then takes more steps.
+        shrink = float(np.clip((20_000 / len(train)) ** 0.75, 0.3, 1))
+        rate = round(0.05 * shrink, 3)
+        return at_once({"k": 16, "lr": rate, "reg": rate, "epochs": 50})
 
     def formulas(self) -> dict[str, str]:
         size = "‖p_{u}‖² + ‖q_{i}‖² + ‖q_{j}‖²" + " + b_{i}² + b_{j}²" * self.biased

@@ -51,7 +51,9 @@ class Ials(FactorModel):
         chance = sum(np.sqrt(len(train) / np.count_nonzero(n)) for n in counts)
         reg = min(0.7 * chance * (1 + alpha * typical), 1000)
         rounded: Choices = {"alpha": float(f"{alpha:.2g}"), "reg": float(f"{reg:.2g}")}
-        return rounded | {"k": 16, "epochs": 12, "reg_scale": "vector"}
+        # A user with few ratings cannot pin down many factors.
+        k = int(np.clip(len(train) / np.count_nonzero(train.user_counts) / 2, 4, 16))
+        return rounded | {"k": k, "epochs": 12, "reg_scale": "vector"}
 
     def formulas(self) -> dict[str, str]:
         growth = "log(1 + r_{ui})" if self.settings.confidence == "log" else "r_{ui}"

@@ -1,0 +1,161 @@
+"""Ranking metrics against plain loops, and the splits that they are measured on."""
+
+import json
+import math
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import mfplay
+from mfplay.data.splits import Split
+from mfplay.evaluation import ranking
+from mfplay.evaluation.errors import interval_coverage
+from mfplay.evaluation.metrics import baseline_levels
+from mfplay.evaluation.top_n import top_n
+from mfplay.models.mean import Mean
+from mfplay.settings import Settings, updated
+from mfplay.steps import finish
+from samples import random_ratings
+
+
+def cells(ratings):
+    return list(zip(ratings.user.tolist(), ratings.item.tolist(), ratings.value, strict=True))
+
+
+def plain_metrics(model, split, n, lowest):
+    train, heldout = cells(split.train), cells(split.heldout)
+    items, tags = range(len(split.train.items)), split.train.items.tags
+    raters = [{u for u, j, _ in train if j == i} for i in items]
+    traits = [set(t) for t in tags] if tags else raters
+    rows, listed, diverse = [], [], []
+    for user in range(len(split.train.users)):
+        seen = {i for u, i, _ in train if u == user}
+        wanted = {i for u, i, r in heldout if u == user and r >= lowest} - seen
+        if not wanted:
+            continue
+        score = model.scores(np.array([user]))[0]
+        if not seen and not model.predicts_ratings:
+            score = [len(group) for group in raters]
+        top = [i for _, i in sorted((-score[i], i) for i in items if i not in seen)[:n]]
+        gain = sum(1 / math.log2(rank + 2) for rank, i in enumerate(top) if i in wanted)
+        ideal = sum(1 / math.log2(rank + 2) for rank in range(min(n, len(wanted))))
+        hits = len(wanted & set(top))
+        rows.append((gain / ideal, hits / n, hits / len(wanted)))
+        listed += top
+        if pairs := list(combinations([traits[i] for i in top], 2)):
+            diverse.append(
+                1 - np.mean([len(a & b) / math.sqrt(len(a) * len(b) or 1) for a, b in pairs])
+            )
+    everyone = len({u for u, _, _ in train})
+    return dict(zip(["ndcg", "precision", "recall"], np.mean(rows, 0), strict=True)) | {
+        "coverage": len(set(listed)) / len(items),
+        "novelty": np.mean([-math.log2((len(raters[i]) + 1) / (everyone + 1)) for i in listed]),
+        "diversity": np.mean(diverse) if diverse else None,
+    }
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_top_n_is_a_stable_sort(seed):
+    random = np.random.RandomState(seed)
+    scores = random.randint(0, 6, (5, random.randint(1, 70))).astype(float)
+    skip, n = random.rand(*scores.shape) < random.rand(), random.randint(1, 15)
+    for row, skipped, top in zip(scores, skip, top_n(scores, n, np.nonzero(skip)), strict=True):
+        best = [i for i in np.argsort(-row, kind="stable") if not skipped[i]]
+        assert top.tolist() == (best + [-1] * n)[:n]
+
+
+@pytest.mark.parametrize("model", ["sgd", "mean", "popular", "ials"])
+@pytest.mark.parametrize(("seed", "n"), [(0, 1), (1, 3), (2, 5), (3, 30)])
+def test_metrics_equal_a_plain_loop(model, seed, n, monkeypatch):
+    monkeypatch.setattr(ranking, "_STEP_CELLS", 60)
+    monkeypatch.setattr("mfplay.models.base.Model.scores_per_step", 60)
+    ratings = random_ratings(seed, users=30, items=17)
+    if seed % 2 == 0:
+        ratings = replace(ratings, items=replace(ratings.items, tags=None))
+    held = (np.arange(len(ratings)) % 3 == 0) | (ratings.user == 1)
+    # Some held-out cells are in training too, and some come twice, as in a careless file.
+    heldout = ratings.select(np.r_[np.flatnonzero(held), 0:9])
+    fitted = mfplay.fit(ratings.select(~held), heldout, model=model, top_n=n, epochs=3)
+    assert fitted.evaluate().ranking == pytest.approx(
+        plain_metrics(fitted.model, fitted.split, n, 4)
+    )
+
+
+@pytest.mark.parametrize(
+    ("values", "lowest"),
+    [(range(1, 6), 4), (np.arange(0.5, 5.5, 0.5), 4), (range(11), 8), ([0, 1], 1), ([3], 3),
+     ([1] * 20 + [30] * 20 + [500], 30)],
+)  # fmt: skip
+def test_what_is_relevant_by_default(values, lowest):
+    train = replace(random_ratings(), value=np.array(values, float))
+    assert ranking.relevant_from(train, Settings()) == lowest
+    assert ranking.relevant_from(train, Settings(relevant=2.5)) == 2.5
+
+
+def test_curves_sample_users_and_reports_do_not(monkeypatch):
+    monkeypatch.setattr(ranking, "CURVE_USERS", 40)
+    fitted = mfplay.fit("plays", model="popular")
+    level = finish(baseline_levels(fitted.split, fitted.settings, "ndcg"))["popular"]
+    report = fitted.evaluate()
+    assert fitted.curve[0].heldout == level != report.ranking["ndcg"] == report.popular["ndcg"]
+    assert report.users == len(set(fitted.split.heldout.user))
+    assert fitted.baselines == {"mean": None, "biases": None}
+
+
+@pytest.mark.parametrize("metric", ["rmse", "ndcg"])
+def test_a_slider_recomputes_no_level(metric):
+    split = mfplay.split("music")
+    assert list(baseline_levels(split, Settings(), metric))
+    assert not list(baseline_levels(split, updated({"k": 3, "reg": 1.0}), metric))
+    assert list(baseline_levels(split, updated({"top_n": 3}), metric))
+
+
+def test_interval_coverage():
+    class Unsure(Mean):
+        def interval(self, user, item):
+            return np.full(len(user), 2.0), np.full(len(user), 4.0)
+
+    ratings = mfplay.load("music")
+    inside = sum(2 <= r <= 4 for r in ratings.value) / len(ratings)
+    assert finish(interval_coverage(Unsure(ratings, Settings()), ratings)) == inside
+    assert finish(interval_coverage(Mean(ratings, Settings()), ratings)) is None
+
+
+def test_fit_reports_a_ranking_beside_popular(cli):
+    result = json.loads(cli("fit", "plays", "--json").out)
+    report = result["report"]
+    assert result["heldout"][-1] == report["ranking"]["ndcg"] > report["popular"]["ndcg"]
+    assert report["rmse"] is None
+    assert "4 or more is relevant" in cli("fit", "films", "--model", "biases", "--report").out
+    assert "no list can be judged" in cli("fit", "worked", "--metric", "ndcg").out
+
+
+@pytest.mark.parametrize("how", ["random", "user", "latest"])
+def test_a_split_divides_the_ratings(how):
+    ratings = random_ratings(users=60, items=40)
+    train, heldout = mfplay.split(ratings, split=how, heldout_share=0.25)
+    assert sorted(cells(train) + cells(heldout)) == sorted(cells(ratings))
+    assert cells(heldout) == cells(mfplay.split(ratings, split=how, heldout_share=0.25, seed=5)[1])
+    if how == "user":
+        assert np.abs(heldout.user_counts - ratings.user_counts / 4).max() <= 0.5
+        assert (train.user_counts > 0).tolist() == (ratings.user_counts > 0).tolist()
+    else:
+        assert len(heldout) == round(len(ratings) / 4)
+    assert (heldout.time.min() >= train.time.max()) == (how == "latest")
+
+
+def test_split_seed_and_missing_dates():
+    assert cells(mfplay.split("music").train) != cells(mfplay.split("music", split_seed=1).train)
+    with pytest.raises(mfplay.PlaygroundError, match="needs dates"):
+        mfplay.split("music", split="latest")
+
+
+@pytest.mark.parametrize("model", ["popular", "ials", "bpr", "sgd"])
+def test_heldout_ratings_change_no_model(model):
+    train, heldout = mfplay.split(random_ratings(users=30, items=20))
+    changed = Split(train, replace(heldout, value=6 - heldout.value, item=heldout.item[::-1]))
+    one, other = (mfplay.fit(*s, model=model, metric="ndcg") for s in [(train, heldout), changed])
+    assert np.array_equal(one.model.scores(np.arange(30)), other.model.scores(np.arange(30)))
+    assert one.curve != other.curve

@@ -1,0 +1,166 @@
+"""Lists for people: what they may hold, the worked examples, and cold start."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+import mfplay
+from mfplay.data.ratings import Catalog, Ratings
+from mfplay.evaluation.errors import error_of
+from mfplay.models.sgd import Sgd
+from mfplay.settings.table import MODELS
+from mfplay.steps import finish
+from samples import random_ratings
+
+
+@cache
+def films(model="sgd"):
+    return mfplay.fit("films", model=model)
+
+
+def from_grid(grid):
+    grid = np.array(grid, float)
+    user, item = np.nonzero(grid)
+    users, items = (Catalog([str(n) for n in range(size)]) for size in grid.shape)
+    return Ratings(user, item, grid[user, item], users, items)
+
+
+@pytest.mark.parametrize(
+    "model", [m for m in MODELS if find_spec(f"mfplay.models.{m.replace('-', '_')}")]
+)
+def test_every_model_lists_each_unrated_item_once(model):
+    ratings = random_ratings(1, users=25, items=12)
+    fitted = mfplay.fit(ratings, model=model, epochs=4)
+    ids, counts = ratings.items.ids, fitted.split.train.item_counts
+    for user in (0, 3, 24):
+        rated = {ids[i] for i in ratings.item[ratings.user == user]}
+        route, listed, _ = fitted.recommend(f"u{user}", n=50, min_ratings=0)
+        assert sorted(r.item for r in listed) == sorted(set(ids) - rated)
+        assert [r.score for r in listed] == sorted((r.score for r in listed), reverse=True)
+        assert all(r.ratings == counts[ids.index(r.item)] for r in listed)
+        assert all(pull.item in rated for r in listed for pull in r.because)
+        assert (route.key == "recommend.popular.user") == (user == 24)
+    listed = fitted.recommend(ratings={"i0": 5, "i1": 1}, n=50).items
+    assert sorted(r.item for r in listed) == sorted(ids[2:])
+    assert np.isfinite([(r.score, r.bias, r.taste) for r in listed]).all()
+    alike = [n.item for n in fitted.similar("i0", n=50).items]
+    assert alike and "i0" not in alike and len(set(alike)) == len(alike)
+    assert fitted.similar(genres="a").route.key.startswith("similar.new")
+
+
+def test_the_worked_predictions():
+    fitted = mfplay.fit("worked")
+    start = replace(fitted, model=Sgd(fitted.split.train, fitted.settings))
+    table = [(3.10, 1.10, 2.55), (1.30, 3.62, 2.55), (2.50, 2.90, 3.00)]
+    np.testing.assert_allclose(start.model.scores(np.arange(3)), table)
+    assert finish(error_of(start.model, start.split.train)) == pytest.approx(0.500879, abs=1e-6)
+    best = [start.recommend(user).items[0] for user in (1, 2, 3)]
+    assert [r.item for r in best] == ["comedy", "comedy", "drama"]
+    assert [r.prediction for r in best] == pytest.approx([2.55, 2.55, 2.90])
+
+
+def test_the_worked_cosine():
+    fitted = mfplay.fit(from_grid([[5, 4], [4, 5], [1, 2]]), model="mean", heldout_share=0)
+    assert fitted.similar(0).items[0].similarity == pytest.approx(0.966092, abs=1e-6)
+
+
+def test_one_five_star_rating_does_not_top_the_list():
+    grid = [[3, 0, 0], [3, 3, 5], [3, 4, 0], [2, 3, 0]]
+    fitted = mfplay.fit(from_grid(grid), model="biases", heldout_share=0)
+    assert [r.item for r in fitted.recommend(0).items] == ["1", "2"]
+    assert [r.item for r in fitted.recommend(0, min_ratings=0).items] == ["2", "1"]
+
+
+def test_bias_and_taste_are_the_terms_of_the_prediction():
+    fitted = films()
+    mean, b_u, b_i, p, q = fitted.factors
+    train = fitted.split.train
+    user = int(train.user_counts.argmax())
+    listed = fitted.recommend(train.users.ids[user]).items
+    items = train.items.find([r.item for r in listed])
+    assert [r.bias for r in listed] == pytest.approx(mean + b_u[user] + b_i[items])
+    assert [r.taste for r in listed] == pytest.approx(q[items] @ p[user])
+    assert all(r.because for r in listed)
+
+
+def test_a_pull_is_what_the_item_loses_without_that_rating():
+    fitted, mine = films(), {"1": 5, "296": 1, "588": 5}
+    top = fitted.recommend(ratings=mine).items[0]
+    find = fitted.split.train.items.find
+    rest = {item: r for item, r in mine.items() if item != top.because[0].item}
+    full, less = (
+        fitted.model.fold_in(find(r), np.array([*r.values()], float)) for r in (mine, rest)
+    )
+    fall = full.scores - less.scores
+    assert top.because[0].pull == pytest.approx(fall[find([top.item])[0]] - fall.mean())
+
+
+@pytest.mark.parametrize("model", ["sgd", "ials", "bpr"])
+def test_a_few_ratings_move_the_list(model):
+    def for_children(ratings):
+        items = films(model).split.train.items
+        listed = films(model).recommend(ratings=ratings).items
+        return sum("Children" in items.tags[items.position[r.item]] for r in listed)
+
+    child = {"Toy Story": 5, "aladdin": 5, "Lion King": 5, "Shrek": 5, "Finding Nemo": 5}
+    adult = {"Pulp Fiction": 5, "Fight Club": 5, "Reservoir Dogs": 5}
+    assert for_children(child) > for_children(adult) == 0
+
+
+@pytest.mark.parametrize("known", [1, 3, 5])
+def test_folding_in_beats_knowing_nothing(known):
+    model, (train, heldout) = films().model, films().split
+    folded, blind = [], []
+    for user in np.flatnonzero(train.user_counts >= known):
+        own = np.random.RandomState(user).permutation(np.flatnonzero(train.user == user))[:known]
+        items, values = heldout.item[heldout.user == user], heldout.value[heldout.user == user]
+        folded += list(model.fold_in(train.item[own], train.value[own]).scores[items] - values)
+        blind += list(train.mean + model.factors().item_bias[items] - values)
+    assert np.mean(np.square(folded)) < np.mean(np.square(blind))
+
+
+def test_with_no_ratings_a_newcomer_gets_popular_items():
+    route, listed, _ = films().recommend()
+    assert route.key == "recommend.popular"
+    assert [r.ratings for r in listed] == sorted(films().split.train.item_counts)[:-11:-1]
+
+
+@pytest.mark.parametrize("model", ["als", "biases"])
+def test_a_new_item_lands_among_its_genre(model):
+    fitted = mfplay.fit("music", model=model, k=2)
+    items = fitted.split.train.items
+    for genre in ("Folk", "Techno"):
+        alike = fitted.similar(genres=[genre]).items
+        assert sum(items.tags[items.position[n.item]] == (genre,) for n in alike) >= 9
+
+
+def test_the_command(cli):
+    quick = ("recommend", "films", "--model", "als", "--epochs", 2, "--top-n", 3)
+    result = json.loads(cli(*quick, "--rate", "toy story=5", "--rate", "296=1", "--json").out)
+    assert result["route"] == "recommend.folded" and len(result["items"]) == 3
+    assert {p["item"] for r in result["items"] for p in r["because"]} <= {"1", "296"}
+    assert len(cli(*quick, "--item", "Alien").out.splitlines()) == 5
+    assert "most-rated" in cli(*quick).out
+    assert cli(*quick, "--rate", "Alien").status == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--user", "nobody"], "no user “nobody”"),
+        (["--item", "99999999"], "No item has"),
+        (["--item", "star wars"], "more than one"),
+        (["--item", "Pulp Fictoin"], "Pulp Fiction (1994)"),
+        (["--genres", "Polka"], "Comedy"),
+        (["--rate", "Alien=nan"], "must be a number"),
+        (["--rate", "Alien=50"], "0.5 to 5"),
+        (["--rate", "1=5", "--rate", "Toy Story=4"], "twice"),
+    ],
+)
+def test_mistakes_are_named(cli, flags, words):
+    status, out, err = cli("recommend", "films", "--model", "mean", *flags)
+    assert (status, out) == (1, "") and words in err
