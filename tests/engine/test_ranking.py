@@ -70,7 +70,7 @@ def test_top_n_is_a_stable_sort(seed):
 @pytest.mark.parametrize(("seed", "n"), [(0, 1), (1, 3), (2, 5), (3, 30)])
 def test_metrics_equal_a_plain_loop(model, seed, n, monkeypatch):
     monkeypatch.setattr(ranking, "_STEP_CELLS", 60)
-    monkeypatch.setattr("mfplay.models.base.Model.scores_per_step", 60)
+    monkeypatch.setattr(ranking, "_STEP_WORK", 1500)
     ratings = random_ratings(seed, users=30, items=17)
     if seed % 2 == 0:
         ratings = replace(ratings, items=replace(ratings.items, tags=None))

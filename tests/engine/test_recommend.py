@@ -47,8 +47,8 @@ def test_every_model_lists_each_unrated_item_once(model):
     listed = fitted.recommend(ratings={"i0": 5, "i1": 1}, n=50).items
     assert sorted(r.item for r in listed) == sorted(ids[2:])
     assert np.isfinite([(r.score, r.bias, r.taste) for r in listed]).all()
-    alike = [n.item for n in fitted.similar("i0", n=50).items]
-    assert alike and "i0" not in alike and len(set(alike)) == len(alike)
+    alike = [n.item for n in fitted.similar("i3", n=50).items]
+    assert alike and "i3" not in alike and len(set(alike)) == len(alike)
     assert fitted.similar(genres="a").route.key.startswith("similar.new")
 
 
@@ -66,6 +66,12 @@ def test_the_worked_predictions():
 def test_the_worked_cosine():
     fitted = mfplay.fit(from_grid([[5, 4], [4, 5], [1, 2]]), model="mean", heldout_share=0)
     assert fitted.similar(0).items[0].similarity == pytest.approx(0.966092, abs=1e-6)
+
+
+def test_knn_item_lists_its_own_neighbours():
+    fitted = mfplay.fit("music", model="knn-item")
+    _, similarity = fitted.model.nearest(0, 10)
+    assert [n.similarity for n in fitted.similar("T1", min_ratings=0).items] == list(similarity)
 
 
 def test_one_five_star_rating_does_not_top_the_list():

@@ -19,6 +19,7 @@ from mfplay.settings.table import RANKING_METRICS
 from mfplay.steps import Steps
 
 CURVE_USERS = 1000  # a curve judges at most this many users, the same ones after every epoch
+_STEP_WORK = 5_000_000  # multiply-adds, or their like: a few milliseconds in the browser
 _STEP_CELLS = 500_000  # of a users × items block that is only written to and looked up
 
 
@@ -84,9 +85,17 @@ def top_lists(model: Model, users: Ints) -> Steps[Ints]:
     train = model.train
     rated = yield from train.derived(rated_items)
     lists = np.empty((len(users), model.settings.top_n), np.intp)
-    for part in chunks(len(users), model.scores_per_step // len(train.items)):
+    factors = model.factors()
+    k = 0 if factors is None else factors.q.shape[1]
+    for part in chunks(len(users), _STEP_WORK // (len(train.items) * (k + 16))):
         block = users[part]
-        scores = yield from model.score_steps(block)
+        # With no factors to multiply, one user's predictions can be a step's worth of work.
+        at_a_time = 1 if factors is None and model.predicts_ratings else len(block)
+        pieces = []
+        for few in chunks(len(block), at_a_time):
+            pieces.append(model.scores(block[few]))
+            yield None
+        scores = np.concatenate(pieces) if len(pieces) > 1 else pieces[0]
         unknown = train.user_counts[block] == 0
         if not model.predicts_ratings and unknown.any():
             scores = np.where(unknown[:, None], train.item_counts, scores)

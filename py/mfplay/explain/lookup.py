@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 import numpy as np
 
@@ -34,6 +33,8 @@ def find_item(train: Ratings, name: str | int) -> int:
         return fits[0]
     if fits:
         raise PlaygroundError("error.item.several", name=text, examples=_listed(items, fits))
+    from difflib import get_close_matches  # here, so that the page starts without it
+
     if items.titles and (near := get_close_matches(wanted, titles)):
         examples = _listed(items, [titles.index(title) for title in near])
         raise PlaygroundError("error.item.near", name=text, examples=examples)

@@ -1,7 +1,7 @@
 """The items most like a given one, or like a new item of which only the genres are known."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -13,11 +13,14 @@ from mfplay.messages import Message, PlaygroundError
 from mfplay.models.base import Model
 from mfplay.steps import Steps
 
+if TYPE_CHECKING:
+    from mfplay.models.knn import Knn
+
 
 class Neighbour(NamedTuple):
     item: str
     title: str
-    similarity: float  # a cosine
+    similarity: float  # a cosine, except that `knn-item` has its own measure
     ratings: int  # in training
 
 
@@ -60,11 +63,15 @@ def like_genres(
 
 
 def likeness(model: Model, item: int) -> Steps[tuple[str, Floats]]:
-    """What this model knows items by, and every item's cosine with this one in those terms."""
+    """What this model knows items by, and every item's similarity to this one in those terms."""
     train, q = model.train, _item_vectors(model)
     if q is not None:
         yield None
         return "factors", _cosines(q @ q[item], np.vecdot(q, q), q[item] @ q[item])
+    if model.settings.model == "knn-item":
+        rows, similarity = cast("Knn", model).nearest(item, len(train.items))
+        yield None
+        return "neighbours", totals(rows, similarity, len(train.items))
     if model.settings.model == "content":
         _, own = (yield from train.derived(genres)).cells(np.array([item]))
         return "genres", (yield from _genre_cosines(train, own))

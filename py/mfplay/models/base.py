@@ -38,7 +38,6 @@ class Model(ABC):
     uses: ClassVar[tuple[str, ...]] = ()  # its settings; without "epochs" it fits in one
     learned: ClassVar[tuple[str, ...]] = ()  # the arrays that an epoch changes
     predicts_ratings: ClassVar[bool] = True  # otherwise its scores only rank
-    scores_per_step: ClassVar[int] = 130_000  # how many cells a ranking asks for at a time
 
     def __init__(self, train: Ratings, settings: Settings) -> None:
         """Quick: long work belongs in `prepare`. Nothing may depend on `settings.epochs`."""
@@ -81,11 +80,6 @@ class Model(ABC):
         n_items = len(self.train.items)
         every_item = np.tile(np.arange(n_items), len(users))
         return self.predict(users.repeat(n_items), every_item).reshape(len(users), n_items)
-
-    def score_steps(self, users: Ints) -> Steps[Floats]:
-        """`scores`, for a model to cut into shorter steps if it is slow."""
-        yield None
-        return self.scores(users)
 
     def factors(self) -> Factors | None:
         return None

@@ -71,7 +71,7 @@ def _cells(item: Recommendation | Neighbour) -> dict[str, str]:
     cells = {"id": item.item, "title": item.title * (item.title != item.item)}
     cells["ratings"] = f"{item.ratings:,}"
     if isinstance(item, Neighbour):
-        return cells | {"cosine": f"{item.similarity:.3f}"}
+        return cells | {"similarity": f"{item.similarity:.3f}"}
     cells["score"] = f"{item.score if item.prediction is None else item.prediction:.2f}"
     cells["taste"] = f"{item.taste:+.2f}" if abs(item.taste) > 1e-9 else ""
     return cells | {"because of": "".join(f"{p.title} = {p.rating:g}" for p in item.because[:1])}
