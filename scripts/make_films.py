@@ -58,5 +58,5 @@ def write(name: str, ratings: pd.DataFrame) -> None:
 if __name__ == "__main__":
     everything = download()
     counts = everything.groupby("movieId").size().sort_values(ascending=False, kind="stable")
-    write("films-full", everything)
+    write("full_set/films-full", everything)
     write("films", everything[everything["movieId"].isin(counts.index[:300])])

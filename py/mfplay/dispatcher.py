@@ -3,6 +3,7 @@
 import json
 import math
 import traceback
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -36,10 +37,10 @@ class Dispatcher:
             experiment = self._experiments.setdefault(request["owner"], Experiment(self._workshop))
             if kind == "train":
                 steps: Steps[object] = experiment.train(
-                    request["choices"], lambda kind, body: self._reply(job, kind, body)
+                    job, request["run"], request["choices"], partial(self._reply, job)
                 )
             else:
-                steps = experiment.ask(request["view"], request["epoch"], request["args"])
+                steps = experiment.ask(request["run"], request["view"], request["epoch"], request["args"])
             # Someone is waiting to see the newest request, so it goes first.
             self._jobs = {job: steps} | self._jobs
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from dataclasses import asdict
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from mfplay.data.splits import Split
 from mfplay.evaluation.metrics import baseline_levels
@@ -18,23 +18,34 @@ from mfplay.workshop import Workshop
 Send = Callable[[str, Answer], None]
 
 
+class _Started(NamedTuple):
+    choices: Choices
+    settings: Settings
+    run: Run
+    memory: dict[str, Any]
+
+
 class Experiment:
     def __init__(self, workshop: Workshop) -> None:
         self._workshop = workshop
-        self._current: tuple[Choices, Settings, Run] | None = None
-        self._memory: dict[str, Any] = {}
+        self._runs: dict[int, _Started] = {}
 
-    def train(self, given: dict[str, object], send: Send) -> Steps[Answer]:
-        """Sends `started`, then every `epoch` from the first, whether new or remembered."""
+    def train(self, number: int, shown: int, given: dict[str, object], send: Send) -> Steps[Answer]:
+        """Sends `started`, then every `epoch` from the first, whether new or remembered.
+
+        Run `shown` is still on screen, so it goes on answering questions.
+        """
         choices, refused = _sift(given)
         settings, run = yield from self._workshop.run_for(choices)
         rmse_levels = levels = yield from baseline_levels(run.split, settings, "rmse")
         if settings.metric != "rmse":
             levels = yield from baseline_levels(run.split, settings, settings.metric)
         model = yield from run.history.model_at(0)
-        if self._current and self._current[2].split.train.items is not run.split.train.items:
-            self._memory = {}
-        self._current = (choices, settings, run)
+        before = self._runs.get(shown)
+        same_data = before and before.run.split.train.items is run.split.train.items
+        self._runs = {shown: before} if before else {}
+        memory = before.memory if before and same_data else {}
+        self._runs[number] = _Started(choices, settings, run, memory)
         started = {
             "settings": {public(name): value for name, value in asdict(settings).items()},
             "refused": refused,
@@ -46,12 +57,12 @@ class Experiment:
         }
         send("started", started)
 
-        for number in range(1, settings.epochs + 1):
-            epoch = yield from run.reach(number)
+        for n in range(1, settings.epochs + 1):
+            epoch = yield from run.reach(n)
             if epoch is None:
                 break
             rmse = {"trainRmse": epoch.train_rmse, "heldoutRmse": epoch.heldout_rmse}
-            send("epoch", {"epoch": number, "train": epoch.train, "heldout": epoch.heldout} | rmse)
+            send("epoch", {"epoch": n, "train": epoch.train, "heldout": epoch.heldout} | rmse)
 
         curve = run.curve[: settings.epochs]
         diverged_at = run.diverged_at if len(curve) < settings.epochs else None
@@ -63,13 +74,13 @@ class Experiment:
             "seconds": sum(run.seconds[: settings.epochs]),
         }
 
-    def ask(self, view: str, epoch: int, args: dict[str, Any]) -> Steps[object]:
-        if self._current is None:
+    def ask(self, number: int, view: str, epoch: int, args: dict[str, Any]) -> Steps[object]:
+        if number not in self._runs:
             raise PlaygroundError("error.no-run")
-        choices, settings, run = self._current
+        choices, settings, run, memory = self._runs[number]
         epoch = min(epoch, len(run.curve))
         model = yield from run.history.model_at(epoch)
-        scene = Scene(choices, settings, run, epoch, model, self._memory, self._workshop.run_for)
+        scene = Scene(choices, settings, run, epoch, model, memory, self._workshop.run_for)
         module, function = view.split(".")
         answer = getattr(import_module(f"mfplay.views.{module}"), function)(scene, **args)
         return (yield from answer) if isinstance(answer, Generator) else answer

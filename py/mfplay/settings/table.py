@@ -66,6 +66,7 @@ class Settings(ReadOptions):
     rating_max: float | None = setting(None, Spec("float", "scoring"))
 
     panels: str | None = setting(None, Spec("list", "page", words=PANELS))
+    tab: str | None = setting(None, Spec("choice", "page", words=PANELS[2:]))
     controls: str | None = setting(None, Spec("list", "page"))
     lesson: str | None = setting(None, Spec("text", "page"))
     lang: str | None = setting(None, Spec("choice", "page", words=LANGUAGES))

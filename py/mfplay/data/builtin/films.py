@@ -10,15 +10,17 @@ from mfplay.data.ratings import Catalog, Ratings, Source
 
 def films() -> Ratings:
     """The 300 most-rated films."""
-    return _load("films")
+    return _load("films", __file__)
 
 
 def films_full() -> Ratings:
-    return _load("films-full")
+    from mfplay.data.builtin import full_set
+
+    return _load("films-full", full_set.__file__)
 
 
-def _load(name: str) -> Ratings:
-    with np.load(Path(__file__).with_name(f"{name}.npz")) as file:
+def _load(name: str, beside: str) -> Ratings:
+    with np.load(Path(beside).with_name(f"{name}.npz")) as file:
         names = json.loads(file["names"].tobytes())
         return Ratings(
             user=file["user"].astype(np.intp),

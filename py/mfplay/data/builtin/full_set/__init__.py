@@ -1,0 +1,1 @@
+"""Holds films-full.npz. It is a package so that the page downloads it only on import."""

@@ -1,0 +1,27 @@
+"""What the page must know before Python has loaded. The build writes it out as JSON."""
+
+from dataclasses import asdict
+
+from mfplay.data.builtin import BUILT_IN
+from mfplay.models import model_class
+from mfplay.settings import SPECS, Settings, public
+from mfplay.settings.table import MODELS
+
+
+def describe() -> dict[str, object]:
+    defaults = asdict(Settings())
+    from importlib.util import find_spec  # TEMP
+    return {
+        "settings": {
+            public(name): asdict(spec) | {"default": defaults[name]} for name, spec in SPECS.items()
+        },
+        "models": {
+            name: {
+                "uses": [public(used) for used in model_class(name).uses],
+                "predictsRatings": model_class(name).predicts_ratings,
+            }
+            for name in MODELS
+            if find_spec("mfplay.models." + name.replace("-", "_"))  # TEMP
+        },
+        "data": list(BUILT_IN),
+    }

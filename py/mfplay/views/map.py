@@ -1,0 +1,117 @@
+"""The taste map: items, and on request users, in two dimensions."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from mfplay.arrays import Floats, Ints
+from mfplay.explain.projection import principal_plane
+from mfplay.models.base import Factors
+from mfplay.models.biases import baseline
+from mfplay.models.row_groups import Side
+from mfplay.steps import Steps
+from mfplay.views import Answer, Scene
+from mfplay.views.names import counts_of, entries, most_rated
+
+MOST_DRAWN = 1500
+_COLOURS = 10
+
+
+class _Placing(NamedTuple):
+    kind: str  # what the axes mean: "factors", "one-factor" or "biases"
+    share: float
+    item: Callable[[Ints], Floats]
+    user: Callable[[Floats, Floats, Ints], Floats]  # from vectors, biases and rating counts
+
+
+def drawn(scene: Scene, side: Side) -> Steps[Answer]:
+    """Who is on the map, in the order of `points`, and the genre that colours each."""
+    train = scene.split.train
+    shown = entries(train, side, (yield from _drawn(scene, side)))
+    counts = Counter(tag for entry in shown for tag in entry["tags"]) if side == "item" else Counter()
+    common = [tag for tag, _ in counts.most_common(_COLOURS)]
+    # An item's rarest genre says the most about it.
+    colours = [max((common.index(t) for t in e["tags"] if t in common), default=-1) for e in shown]
+    rated = np.count_nonzero(counts_of(train, side))
+    return {"entries": shown, "genres": common, "colours": colours, "total": rated}
+
+
+def points(
+    scene: Scene,
+    users: bool = False,
+    item: int | None = None,
+    user: int | None = None,
+    you: tuple[list[int], list[float]] | None = None,
+) -> Steps[Answer]:
+    """Flat x, y pairs, scaled so that the items lie within ±1. `you` is items and their ratings."""
+    train = scene.split.train
+    items = yield from _drawn(scene, "item")
+    factors = scene.model.factors() or (yield from baseline(train)).factors()
+    place = _placing(scene, factors, items)
+
+    def place_users(rows: Ints) -> Floats:
+        return place.user(factors.p[rows], factors.user_bias[rows], train.user_counts[rows])
+
+    answer: Answer = {"kind": place.kind, "share": place.share, "items": place.item(items)}
+    if users:
+        answer["users"] = place_users((yield from _drawn(scene, "user")))
+    if user is not None:
+        answer["user"] = entries(train, "user", [user])[0] | {"at": place_users(np.array([user]))}
+    if you and you[0]:
+        newcomer = scene.model.fold_in(np.array(you[0]), np.array(you[1], np.float64))
+        vector = np.zeros(factors.q.shape[1]) if newcomer.vector is None else newcomer.vector
+        answer["you"] = place.user(vector[None], np.array([newcomer.bias]), np.array([len(you[0])]))
+    if item is not None:
+        near, similarity = yield from _neighbours(scene, item)
+        rows = np.array([item, *near], np.intp)
+        named = zip(entries(train, "item", rows), place.item(rows), [1, *similarity], strict=True)
+        chosen, *others = [entry | {"at": at, "similarity": s} for entry, at, s in named]
+        answer |= {"item": chosen, "neighbours": others}
+    return answer
+
+
+def _neighbours(scene: Scene, item: int) -> Steps[tuple[list[int], list[float]]]:
+    yield None
+    return [], []
+
+
+def _drawn(scene: Scene, side: Side) -> Steps[Ints]:
+    train = scene.split.train
+    order = (yield from most_rated(train, side))[:MOST_DRAWN]
+    return order[counts_of(train, side)[order] > 0]
+
+
+def _placing(scene: Scene, factors: Factors, items: Ints) -> _Placing:
+    q, counts = factors.q, scene.split.train.item_counts
+    if q.shape[1] >= 2:
+        last_seen = scene.memory.setdefault("map", np.zeros((len(counts), 2)))
+        plane = principal_plane(q[items], last_seen[items])
+        flat = plane.project(q[items])
+        unit = _radius(flat)
+        last_seen[items] = flat / unit
+        # A user is a direction: they like what lies further along it.
+        return _Placing(
+            "factors",
+            plane.share,
+            lambda rows: plane.project(q[rows]) / unit,
+            lambda p, bias, n: p @ plane.axes / _radius(factors.p @ plane.axes),
+        )
+
+    def raw(vectors: Floats, bias: Floats, n: Ints) -> Floats:
+        return np.column_stack([vectors[:, 0] if q.shape[1] else np.log1p(n), bias])
+
+    drawn = raw(q[items], factors.item_bias[items], counts[items])
+    low, high = drawn.min(axis=0), drawn.max(axis=0)
+    centre, half = (low + high) / 2, np.where(high > low, (high - low) / 2, 1)
+    return _Placing(
+        "one-factor" if q.shape[1] else "biases",
+        1.0,
+        lambda rows: (raw(q[rows], factors.item_bias[rows], counts[rows]) - centre) / half,
+        lambda p, bias, n: (raw(p, bias, n) - centre) / half,
+    )
+
+
+def _radius(points: Floats) -> float:
+    return float(np.abs(points).max()) or 1.0

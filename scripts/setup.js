@@ -1,0 +1,38 @@
+// Installs what each command needs, once.
+import { spawnSync } from "node:child_process";
+import { existsSync, rmSync } from "node:fs";
+import { python, run, whenChanged, windows } from "./shell.js";
+
+export const WHEELS = ".cache/wheels";
+const pip = ["-m", "pip", "--quiet", "--disable-pip-version-check"];
+
+export async function setUpBuild() {
+  await whenChanged("node_modules/.installed", ["package-lock.json"], () => run("npm", "ci"));
+  if (!existsSync(python)) run(findPython(), "-m", "venv", ".venv");
+  await whenChanged(".cache/wheels.done", ["scripts/build/wheels.txt"], () => {
+    console.log("Downloading NumPy for the browser…");
+    rmSync(WHEELS, { recursive: true, force: true });
+    const target = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"];
+    const pinned = ["--no-deps", "--only-binary=:all:", "-r", "scripts/build/wheels.txt"];
+    run(python, ...pip, "download", ...target, ...pinned, "--dest", WHEELS);
+  });
+}
+
+export async function setUpChecks() {
+  await whenChanged(".venv/.installed", ["requirements-dev.txt"], () => {
+    console.log("Installing the Python tools…");
+    run(python, ...pip, "install", "-r", "requirements-dev.txt");
+  });
+  run(python, "scripts/browser.py");
+}
+
+function findPython() {
+  const check = ["-c", "import sys; sys.exit(sys.version_info < (3, 11))"];
+  const names = windows ? ["py", "python"] : ["python3", "python"];
+  const found = [...names, "python3.14", "python3.13", "python3.12", "python3.11"].find(
+    (name) => spawnSync(name, check).status === 0,
+  );
+  if (found) return found;
+  console.error("MF Playground needs Python 3.11 or newer on the PATH.");
+  process.exit(1);
+}

@@ -1,0 +1,115 @@
+// Training and held-out error by epoch.
+import { css, html } from "lit";
+import type { Epoch } from "../../runtime/protocol";
+import { MODELS } from "../../state/table";
+import "../../ui/line-chart";
+import type { Chart, Line, Point } from "../../ui/line-chart";
+import { Part } from "../../ui/part";
+
+function points(curve: readonly Epoch[], which: "train" | "heldout"): Point[] {
+  return curve.flatMap((epoch) => {
+    const value = epoch[which];
+    return value === null ? [] : [[epoch.epoch, value] as const];
+  });
+}
+
+export default class ErrorPanel extends Part {
+  static override styles = [
+    Part.styles,
+    css`
+      h2 { line-height: 30px; margin-bottom: 6px; }
+      mf-line-chart { --chart-height: calc(var(--stage-height) - 36px); }
+    `,
+  ];
+
+  override render() {
+    const metric = String(this.store.run?.settings.metric ?? "rmse");
+    const isError = metric === "rmse" || metric === "mae";
+    return html`<h2>${this.store.t(isError ? "panel.error" : "error.ranking-title")}</h2>
+      <mf-line-chart .store=${this.store} .chart=${this.chart(metric, isError)}></mf-line-chart>`;
+  }
+
+  private chart(metric: string, isError: boolean): Chart {
+    const { t, run, training, player, locale } = this.store;
+    const [curve, ghost, outcome] = [
+      training.curve.value,
+      training.ghost.value,
+      training.outcome.value,
+    ];
+    const epochs = Number(run?.settings.epochs ?? this.store.value("epochs"));
+    const stepless = !!run && !MODELS[String(run.settings.model)]?.uses.includes("epochs");
+    const span = stepless ? Math.max(1, ghost.length) : epochs;
+    // A model with no epochs is a level across the whole chart.
+    const drawn = (from: readonly Epoch[], which: "train" | "heldout", level: boolean): Point[] => {
+      const all = points(from, which);
+      return level && all[0]
+        ? [
+            [0, all[0][1]],
+            [span, all[0][1]],
+          ]
+        : all.filter(([x]) => x <= span);
+    };
+    const lines: Line[] = [];
+    for (const which of ["train", "heldout"] as const) {
+      const colour = `var(--${which})`;
+      const label = which === "heldout" ? t("error.last-run") : "";
+      lines.unshift({
+        label,
+        colour,
+        points: drawn(ghost, which, ghost.length === 1),
+        ghost: true,
+      });
+      lines.push({ label: t(which), colour, points: drawn(curve, which, stepless) });
+    }
+    const levels = { ...run?.levels, noise: metric === "rmse" ? run?.data.noise : null };
+    const rules = Object.entries(levels).flatMap(([name, y]) =>
+      typeof y === "number"
+        ? [{ y, label: t(`error.level.${name}`, { value: locale.number(y, 3) }) }]
+        : [],
+    );
+    const best = !stepless && points(curve, "heldout").find(([x]) => x === outcome?.bestEpoch);
+    const name = t(`setting.metric.${metric}`);
+    const top = Number(run?.settings["top-n"]);
+    return {
+      name: "error",
+      description: t("error.description", { metric: name }),
+      x: {
+        label: t(stepless ? "error.no-epochs" : "epoch"),
+        domain: [0, span],
+        whole: true,
+        bare: stepless,
+      },
+      y: {
+        label: t(isError ? "error.axis" : "error.axis.ranking", { metric: name, n: top }),
+        domain: extent(lines, rules, isError),
+      },
+      lines,
+      rules,
+      marks: best
+        ? [{ at: best, colour: "var(--heldout)", label: t("error.best", { epoch: best[0] }) }]
+        : [],
+      wall: outcome?.divergedAt
+        ? { x: outcome.divergedAt, label: t("error.diverged", { epoch: outcome.divergedAt }) }
+        : undefined,
+      cursor: stepless ? undefined : player.epoch.value,
+      onPick: stepless ? undefined : (x) => player.goTo(Math.round(x)),
+    };
+  }
+}
+
+/** Room for every line, in round steps so that the axis seldom moves. */
+function extent(lines: Line[], rules: { y: number }[], isError: boolean): Point {
+  const levels = rules.map((rule) => rule.y);
+  const values = [...lines.flatMap((line) => line.points.map((point) => point[1])), ...levels];
+  if (!values.length) return [0.6, 1.05];
+  const low = Math.min(...values);
+  // An error on its way to diverging must not flatten everything else.
+  const ceiling = isError && levels.length ? 3 * Math.max(...levels) : Infinity;
+  const high = Math.min(Math.max(...values), Math.max(ceiling, 1.5 * low));
+  const step = (high || 1) < 1e-9 ? 0.1 : 10 ** Math.round(Math.log10(high || 1)) / 20;
+  const pad = 0.04 * (high - low) + step / 10;
+  return [
+    Math.max(0, Math.floor((low - pad) / step) * step),
+    Math.ceil((high + pad) / step) * step,
+  ];
+}

@@ -1,0 +1,107 @@
+// The taste map: items that the model finds alike lie close together.
+import { css, html, nothing } from "lit";
+import { category } from "../../ui/colours";
+import { iconButton } from "../../ui/icons";
+import { Part } from "../../ui/part";
+import "../../ui/search";
+import type { Entry } from "../../runtime/protocol";
+import { View } from "../../ui/view";
+import type { Drawn, Points } from "./answers";
+import { shortTitle } from "./labels";
+import "./plot";
+
+export default class MapPanel extends Part {
+  static override properties = { withUsers: { state: true }, genre: { state: true } };
+  static override styles = [
+    Part.styles,
+    css`
+      :host { display: grid; height: var(--map-height); gap: 6px; grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr); }
+      header { display: flex; align-items: center; gap: 8px; }
+      h2 { margin-inline-end: auto; white-space: nowrap; }
+      header button { font-size: 13px; }
+      mf-search { flex: 0 1 170px; }
+      footer { height: 72px; overflow: auto; font-size: 12px; }
+      ul { display: flex; flex-wrap: wrap; gap: 0 4px; padding: 0; list-style: none; }
+      li { max-width: 100%; }
+      .swatch { display: inline-block; width: 8px; height: 8px; margin-inline-end: 4px; border-radius: 50%; }
+      .chosen { display: flex; align-items: center; gap: 6px; }
+      .chosen p { flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+      .chosen button.icon { min-height: 24px; }
+      footer p { padding: 0 4px; }
+    `,
+  ];
+  declare private withUsers: boolean;
+  declare private genre?: string;
+
+  private readonly items = new View<Drawn>(this, "map.drawn", () => ({ side: "item" }), "split");
+  private readonly users = new View<Drawn>(
+    this,
+    "map.drawn",
+    () => (this.withUsers ? { side: "user" } : null),
+    "split",
+  );
+  private readonly points = new View<Points>(this, "map.points", () => ({
+    users: !!this.withUsers,
+    you: this.store.you.value,
+    ...this.store.selection.value,
+  }));
+
+  override render() {
+    const { store } = this;
+    const { t } = store;
+    const [items, points] = [this.items.value, this.points.value];
+    const genre = items?.genres.find((each) => each === this.genre);
+    const toggleUsers = () => {
+      this.withUsers = !this.withUsers;
+    };
+    return html`<header>
+        <h2>${t("panel.map")}</h2>
+        <button aria-pressed=${!!this.withUsers} @click=${toggleUsers}>${t("map.users")}</button>
+        <mf-search end side="item" label=${t("search.item")} .store=${store}
+          .onChoose=${(entry: Entry) => store.select({ item: entry.index })}></mf-search>
+      </header>
+      <mf-map-plot .store=${store} .items=${items} .users=${this.users.value} .points=${points} .genre=${genre}></mf-map-plot>
+      <footer tabindex="0">
+        ${this.points.problem ? html`<p class="problem">${store.say(this.points.problem)}</p>` : nothing}
+        ${points?.item ? this.neighbours(points.item, points) : items && points && this.legend(items, points)}
+      </footer>`;
+  }
+
+  private legend({ genres, entries, total }: Drawn, { kind, share }: Points) {
+    const { t, locale, run } = this.store;
+    const toggle = (genre: string) => () => {
+      this.genre = this.genre === genre ? undefined : genre;
+    };
+    const k = Number(run?.settings.k);
+    return html`<ul aria-label=${t("map.genres")}>
+        ${genres.map(
+          (
+            genre,
+            n,
+          ) => html`<li><button class="link" aria-pressed=${genre === this.genre} @click=${toggle(genre)}
+            ><span class="swatch" .style=${`background: ${category(n)}`}></span>${genre}</button></li>`,
+        )}
+      </ul>
+      <p class="muted">
+        ${t(`map.caption.${kind}`, { k, share: locale.percent(share) })}
+        ${total > entries.length ? t("map.most-rated", { count: entries.length }) : nothing}
+      </p>`;
+  }
+
+  private neighbours(item: Entry, { neighbours = [] }: Points) {
+    const { store } = this;
+    const { t, locale } = store;
+    return html`<div class="chosen">
+        <p><strong>${item.label}</strong> <span class="muted">${t(neighbours.length ? "map.nearest" : "map.alone")}</span></p>
+        ${iconButton("close", t("map.clear"), () => store.select({ item: null }))}
+      </div>
+      <ul>
+        ${neighbours.map(
+          (
+            near,
+          ) => html`<li><button class="link" title=${near.label} @click=${() => store.select({ item: near.index })}
+            >${shortTitle(near.label)} <span class="muted">${locale.number(near.similarity ?? 0, 2)}</span></button></li>`,
+        )}
+      </ul>`;
+  }
+}

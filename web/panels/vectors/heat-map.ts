@@ -1,0 +1,113 @@
+// <mf-heat-map>: some rows of P or of Q, with each row's bias beside them.
+import { range } from "d3-array";
+import { css, html, nothing, svg } from "lit";
+import type { Entry } from "../../runtime/protocol";
+import { diverging, inkOn } from "../../ui/colours";
+import { iconButton } from "../../ui/icons";
+import { define, Part } from "../../ui/part";
+import { Size } from "../../ui/size";
+
+interface Table {
+  rows: Entry[];
+  /** Row by row: the bias, then k factors. */
+  values: Float64Array;
+  total: number;
+}
+
+export interface Tables {
+  k: number;
+  users: Table;
+  items: Table;
+  limit: number;
+  biasLimit: number;
+}
+
+export const ROWS = 16;
+const [ROW_HEIGHT, HEADER, BIAS_WIDTH, GAP] = [20, 20, 40, 8];
+
+export class HeatMap extends Part {
+  static override properties = { side: {}, tables: { attribute: false }, asTable: { state: true } };
+  static override styles = [
+    Part.styles,
+    css`
+      .row { justify-content: space-between; }
+      svg[data-chart] { display: block; max-width: 100%; }
+      .line { cursor: pointer; }
+      svg .name { fill: var(--ink-soft); font-size: 12px; }
+      svg .number { font-size: 10.5px; text-anchor: middle; }
+    `,
+  ];
+  declare side: "user" | "item";
+  declare tables: Tables;
+  declare private asTable: boolean;
+  private readonly size = new Size(this);
+
+  override render() {
+    const { t } = this.store;
+    const table = this.tables[`${this.side}s`];
+    const title = t(`vectors.${this.side}s`, { count: table.total, k: this.tables.k });
+    const toggle = () => {
+      this.asTable = !this.asTable;
+    };
+    return html`<div class="row"><h3>${title}</h3>
+        ${iconButton(this.asTable ? "close" : "table", t(this.asTable ? "chart.picture" : "chart.table"), toggle)}</div>
+      ${this.asTable ? this.numbers(table, title) : this.size.width ? this.picture(table, title) : nothing}`;
+  }
+
+  private nameOf(entry: Entry): string {
+    return this.side === "user" ? this.store.t("user.named", { name: entry.label }) : entry.label;
+  }
+
+  private valuesOf(table: Table, row: number): number[] {
+    const width = this.tables.k + 1;
+    return [...table.values.subarray(row * width, (row + 1) * width)];
+  }
+
+  private picture(table: Table, title: string) {
+    const { store, side } = this;
+    const { k, limit, biasLimit } = this.tables;
+    const { width } = this.size;
+    const names = side === "user" ? 76 : Math.min(150, 0.34 * width);
+    const left = names + BIAS_WIDTH + GAP;
+    const step = Math.min(56, (width - left - 1) / Math.max(k, 1));
+    const letters = Math.floor(names / 6.6);
+    const cell = (value: number, share: number, x: number, size: number) => svg`
+      <rect x=${x} width=${size > 8 ? size - 1 : size + 0.3} height=${ROW_HEIGHT - 1} rx=${size > 8 ? 2 : 0}
+        fill=${diverging(share, store.appearance.dark.value)} />
+      ${size > 31 ? svg`<text class="number" x=${x + size / 2} y="13.5" .style=${`fill: ${inkOn(share)}`}>${store.locale.number(value, Math.abs(value) < 10 ? 2 : 0)}</text>` : nothing}`;
+    return html`<svg data-chart="${side}-vectors" role="img" aria-label=${title} width=${width}
+      height=${HEADER + table.rows.length * ROW_HEIGHT + 1}>
+      <text x=${names + BIAS_WIDTH / 2} y="13" text-anchor="middle">${store.t("vectors.bias")}</text>
+      ${range(0, k, Math.ceil(22 / step)).map((f) => svg`<text x=${left + (f + 0.5) * step} y="13" text-anchor="middle">${f + 1}</text>`)}
+      ${table.rows.map((entry, row) => {
+        const [bias = 0, ...factors] = this.valuesOf(table, row);
+        const name = this.nameOf(entry);
+        const selected = store.selection.value[side] === entry.index;
+        return svg`<g class="line" transform="translate(0 ${HEADER + row * ROW_HEIGHT})" @click=${() => store.select({ [side]: entry.index })}>
+          <title>${name}</title>
+          <text class="name" x="3" y="14">${name.length > letters ? `${name.slice(0, letters - 1).trimEnd()}…` : name}</text>
+          ${cell(bias, bias / biasLimit, names, BIAS_WIDTH)}
+          ${factors.map((value, f) => cell(value, value / limit, left + f * step, step))}
+          <rect x="0.5" y="-0.5" width=${left + k * step - 1} height=${ROW_HEIGHT} rx="3" fill="transparent"
+            stroke=${selected ? "var(--ink)" : "none"} />
+        </g>`;
+      })}
+    </svg>`;
+  }
+
+  private numbers(table: Table, title: string) {
+    const { store, side } = this;
+    return html`<div class="scrolls" tabindex="0" role="group" aria-label=${title}><table>
+      <thead><tr><td></td><th>${store.t("vectors.bias")}</th>${range(this.tables.k).map((f) => html`<th>${f + 1}</th>`)}</tr></thead>
+      <tbody>${table.rows.map(
+        (entry, row) => html`<tr>
+          <th><button class="link" aria-pressed=${store.selection.value[side] === entry.index}
+            @click=${() => store.select({ [side]: entry.index })}>${this.nameOf(entry)}</button></th>
+          ${this.valuesOf(table, row).map((value) => html`<td>${store.locale.number(value, 4)}</td>`)}
+        </tr>`,
+      )}</tbody>
+    </table></div>`;
+  }
+}
+
+define("mf-heat-map", HeatMap);

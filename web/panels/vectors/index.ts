@@ -1,0 +1,114 @@
+// P, Q and the biases as heat maps, and the items at both ends of each factor.
+import { css, html, nothing } from "lit";
+import type { Entry } from "../../runtime/protocol";
+import { diverging } from "../../ui/colours";
+import { iconButton } from "../../ui/icons";
+import { Part } from "../../ui/part";
+import { View } from "../../ui/view";
+import { ROWS, type Tables } from "./heat-map";
+import "./heat-map";
+
+type End = Entry & { value: number };
+interface Factor {
+  factor: number;
+  low: End[];
+  high: End[];
+}
+
+const FACTORS = 4;
+
+export default class VectorsPanel extends Part {
+  static override properties = { firstRow: { state: true }, firstFactor: { state: true } };
+  static override styles = [
+    Part.styles,
+    css`
+      h3, .intro { margin-inline-end: auto; }
+      .intro { flex: 1 1 280px; }
+      .factors { display: grid; gap: 16px 24px; grid-template-columns: repeat(auto-fill, minmax(min(100%, 200px), 1fr)); }
+      ol { padding: 0; list-style: none; font-size: 12.5px; }
+      ol + ol { margin-top: 4px; padding-top: 4px; border-top: 1px dashed var(--edge); }
+      li { display: flex; align-items: center; gap: 2px; }
+      li button { flex: 1; }
+      .chip { flex: none; width: 10px; height: 10px; border-radius: 3px; }
+      .scale { width: 90px; height: 8px; border-radius: 4px; }
+    `,
+  ];
+  declare private firstRow?: number;
+  declare private firstFactor?: number;
+
+  private readonly tables = new View<Tables | null>(this, "vectors.tables", () => ({
+    ...this.store.selection.value,
+    first: this.firstRow ?? 0,
+  }));
+  private readonly ends = new View<Factor[]>(this, "vectors.ends", () => ({
+    first: this.factorFrom,
+    count: FACTORS,
+  }));
+
+  private get factorFrom(): number {
+    return Math.max(0, Math.min(this.firstFactor ?? 0, (this.tables.value?.k ?? 0) - 1));
+  }
+
+  override render() {
+    const { store } = this;
+    const { t, locale } = store;
+    const tables = this.tables.value;
+    if (this.tables.problem) return html`<p class="problem">${store.say(this.tables.problem)}</p>`;
+    if (!tables)
+      return html`<p class="empty">${t(tables === null ? "vectors.none" : "waiting")}</p>`;
+    const total = Math.max(tables.users.total, tables.items.total);
+    const row = Math.min(this.firstRow ?? 0, total - 1);
+    const showRows = (first: number) => () => {
+      this.firstRow = Math.max(0, first);
+    };
+    const stops = [-1, -0.5, 0, 0.5, 1].map((value) =>
+      diverging(value, store.appearance.dark.value),
+    );
+    return html`<div class="stack">
+      <div class="row">
+        <p class="intro muted">${t("vectors.intro")}</p>
+        <span class="row small muted" ?hidden=${!tables.k}>
+          ${locale.number(-tables.limit, 2)}
+          <span class="scale" .style=${`background: linear-gradient(to right, ${stops.join()})`}></span>
+          ${locale.number(tables.limit, 2)}
+        </span>
+        ${iconButton("back", t("vectors.rows.back"), showRows(row - ROWS), row === 0)}
+        ${iconButton("forward", t("vectors.rows.forward"), showRows(row + ROWS), row + ROWS >= total)}
+      </div>
+      <div class="columns">
+        <mf-heat-map side="user" .store=${store} .tables=${tables}></mf-heat-map>
+        <mf-heat-map side="item" .store=${store} .tables=${tables}></mf-heat-map>
+      </div>
+      ${tables.k ? this.factors(tables) : nothing}
+    </div>`;
+  }
+
+  private factors({ k, limit }: Tables) {
+    const { store } = this;
+    const { t, locale } = store;
+    const first = this.factorFrom;
+    const show = (from: number) => () => {
+      this.firstFactor = Math.max(0, from);
+    };
+    const end = (item: End) => html`<li>
+      <span class="chip" .style=${`background: ${diverging(item.value / limit, store.appearance.dark.value)}`}></span>
+      <button class="link" title=${item.label} aria-pressed=${item.index === store.selection.value.item}
+        @click=${() => store.select({ item: item.index })}>${item.label}</button>
+      <span class="muted">${locale.number(item.value, 2)}</span>
+    </li>`;
+    return html`<div class="row">
+        <h3>${t("vectors.ends")}</h3>
+        ${iconButton("back", t("vectors.factors.back"), show(first - FACTORS), first === 0)}
+        ${iconButton("forward", t("vectors.factors.forward"), show(first + FACTORS), first + FACTORS >= k)}
+      </div>
+      <div class="factors">
+        ${this.ends.value?.map(
+          ({ factor, low, high }) => html`<div>
+            <p class="small muted">${t("vectors.factor", { n: factor + 1 })}</p>
+            <ol>${high.map(end)}</ol>
+            <ol>${[...low].reverse().map(end)}</ol>
+          </div>`,
+        )}
+      </div>`;
+  }
+}

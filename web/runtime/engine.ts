@@ -1,0 +1,116 @@
+// The page's end of the worker.
+import { signal } from "@preact/signals-core";
+import type { Message, Reply, Report, Request, Task } from "./protocol";
+import workerUrl from "./worker?worker&url";
+
+const SILENT_SECONDS = 15;
+
+export interface Job {
+  number: number;
+  cancel(): void;
+}
+
+export class Engine {
+  /** How much of the runtime has arrived, while it starts. */
+  readonly loading = signal<number | null>(null);
+  /** Counts the workers lost. Runs and positions from before a loss mean nothing after it. */
+  readonly losses = signal(0);
+  private worker?: Worker;
+  private readonly listeners = new Map<number, (reply: Reply) => void>();
+  private readonly owners = new Set<number>();
+  private watchdog?: ReturnType<typeof setInterval>;
+  private patience = Infinity;
+  private lastNumber = 0;
+
+  /** Each owner has an experiment of its own. The worker lasts while any is open. */
+  open(): number {
+    this.owners.add(++this.lastNumber);
+    return this.lastNumber;
+  }
+
+  close(owner: number): void {
+    this.owners.delete(owner);
+    this.post({ type: "close", owner });
+    // An element that is only being moved opens again at once.
+    setTimeout(() => this.owners.size || this.stop({ key: "error.stopped" }));
+  }
+
+  /** `listen` hears replies until one is `done` or `failed`, or the job is cancelled. */
+  start(owner: number, task: Task, listen: (reply: Reply) => void): Job {
+    const job = ++this.lastNumber;
+    this.listeners.set(job, listen);
+    try {
+      this.worker ??= this.spawn();
+    } catch (error) {
+      queueMicrotask(() => this.stop({ key: "error.start", args: { detail: String(error) } }));
+    }
+    this.post({ ...task, owner, job });
+    const cancel = () => this.listeners.delete(job) && this.post({ type: "cancel", job });
+    return { number: job, cancel };
+  }
+
+  /** Ends the worker, even in an endless loop. Its jobs fail; the next one starts a new worker. */
+  stop(why: Message): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+    clearInterval(this.watchdog);
+    this.loading.value = null;
+    for (const job of [...this.listeners.keys()]) this.deliver({ job, type: "failed", body: why });
+    this.lastLoss = why;
+    this.losses.value++;
+  }
+
+  lastLoss?: Message;
+
+  private post(request: Request): void {
+    this.worker?.postMessage(request);
+  }
+
+  private spawn(): Worker {
+    const name = this.losses.peek() ? "retry" : "mf-playground";
+    const worker = new Worker(startableUrl(), { type: "module", name });
+    this.loading.value = 0;
+    this.patience = Infinity;
+    worker.onmessage = ({ data }: MessageEvent<Report>) => this.hear(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      const key = this.loading.peek() === null ? "error.crash" : "error.start";
+      this.stop({ key, args: { detail: event.message ?? "worker" } });
+    };
+    // A browser kills a worker without a word. A live one reports after every slice.
+    this.watchdog = setInterval(() => {
+      if (this.listeners.size && --this.patience < 0) this.stop({ key: "error.silent" });
+    }, 1000);
+    return worker;
+  }
+
+  private hear(report: Report): void {
+    this.patience = report.type === "replies" ? SILENT_SECONDS : 20 * SILENT_SECONDS;
+    if (report.type === "loading") this.loading.value = report.share;
+    if (report.type === "crashed") this.stop(report.message);
+    if (report.type === "replies") {
+      this.loading.value = null;
+      for (const reply of report.replies) this.deliver(reply);
+    }
+  }
+
+  private deliver(reply: Reply): void {
+    const listen = this.listeners.get(reply.job);
+    if (reply.type === "done" || reply.type === "failed") this.listeners.delete(reply.job);
+    listen?.(reply);
+  }
+}
+
+/** A worker must share its page's origin, so from another origin it starts through a stub. */
+function startableUrl(): string {
+  const url = new URL(workerUrl, import.meta.url);
+  if (url.origin === self.origin) return url.href;
+  const stub = `import ${JSON.stringify(url.href)}`;
+  const sandboxed = self.origin === "null";
+  return sandboxed
+    ? `data:text/javascript,${encodeURIComponent(stub)}`
+    : URL.createObjectURL(new Blob([stub], { type: "text/javascript" }));
+}
+
+/** All the playgrounds on a page share one. */
+export const sharedEngine = new Engine();

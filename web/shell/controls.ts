@@ -1,0 +1,100 @@
+// The side bar: data, model, the sliders, and everything else under More.
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { PARTS } from "../state/appearance";
+import { fileName } from "../state/files";
+import type { Store } from "../state/store";
+import { BUILT_IN_DATA, MODELS, namesIn, specOf, unset } from "../state/table";
+import { field, input } from "../ui/fields";
+import { formula } from "../ui/formula";
+
+const SLIDERS = ["k", "reg", "lr", "epochs"];
+/** Good values for these depend on the model and the data, so a new choice of either resets them. */
+const TUNED = [...namesIn("model").filter((name) => name !== "model" && name !== "seed"), "metric"];
+
+export function controls(store: Store): TemplateResult {
+  const { appearance, t } = store;
+  const uses = MODELS[store.model]?.uses ?? [];
+  const picked = appearance.controls.value?.filter(
+    (name) => ![...PARTS, "data", "model", "none"].includes(name),
+  );
+  const names = picked ?? [...new Set([...SLIDERS, ...uses.filter((name) => specOf(name).slider)])];
+  const unused = (name: string) =>
+    specOf(name).group === "model" && !uses.includes(name) ? t("field.unused") : undefined;
+  return html`<div class="side">
+    <div class="pickers">
+      ${appearance.shows("data") ? dataPicker(store) : nothing}
+      ${appearance.shows("model") ? modelPicker(store) : nothing}
+    </div>
+    <div class="sliders">${names.map((name) => field(store, name, unused(name)))}</div>
+    ${appearance.shows("more") ? more(store, uses, names) : nothing}
+    ${appearance.shows("formula") ? formulas(store) : nothing}
+  </div>`;
+}
+
+function picker(
+  store: Store,
+  name: string,
+  options: [string, string][],
+  chosen: string,
+  about: string,
+  reset: string[],
+) {
+  const change = (event: Event) => store.choose({ ...unset(reset), [name]: input(event).value });
+  return html`<div class="picker">
+    <label for=${name}>${store.t(`setting.${name}`)}</label>
+    <select id=${name} @change=${change}>
+      ${options.map(([value, text]) => html`<option value=${value} .selected=${live(value === chosen)}>${text}</option>`)}
+    </select>
+    <p class="small muted">${about}</p>
+  </div>`;
+}
+
+function dataPicker(store: Store): TemplateResult {
+  const { t, run } = store;
+  const given = store.choices.value.data || "films";
+  const chosen = BUILT_IN_DATA.find((name) => name === given.toLowerCase()) ?? given;
+  const options = BUILT_IN_DATA.map((name): [string, string] => [name, t(`data.${name}`)]);
+  if (!BUILT_IN_DATA.includes(chosen)) options.push([chosen, fileName(chosen)]);
+  const { train = 0, heldout = 0, users = 0, items = 0 } = run?.data ?? {};
+  const about = run ? t("data.counts", { train, heldout, users, items }) : "";
+  const scale = ["relevant", "rating-min", "rating-max"];
+  return picker(store, "data", options, chosen, about, [
+    ...TUNED,
+    ...namesIn("data", "reading"),
+    ...scale,
+  ]);
+}
+
+function modelPicker(store: Store): TemplateResult {
+  const { t, model } = store;
+  const options = Object.keys(MODELS).map((name): [string, string] => [name, t(`model.${name}`)]);
+  return picker(store, "model", options, model, t(`model.${model}.about`), TUNED);
+}
+
+function more(store: Store, uses: string[], shown: string[]): TemplateResult {
+  const { t } = store;
+  const groups = { model: uses, split: namesIn("split"), scoring: namesIn("scoring") };
+  const reset = () => store.choose(unset([...TUNED, "seed", ...namesIn("split", "scoring")]));
+  return html`<details class="more">
+    <summary>${t("more")}</summary>
+    <div class="stack">
+      ${Object.entries(groups).map(([group, all]) => {
+        const names = all.filter((name) => !shown.includes(name));
+        return names.length
+          ? html`<h3>${t(`more.${group}`)}</h3>${names.map((name) => field(store, name))}`
+          : nothing;
+      })}
+      <button @click=${reset}>${t("more.reset")}</button>
+    </div>
+  </details>`;
+}
+
+function formulas({ t, run }: Store): TemplateResult {
+  return html`<dl class="formulas small">
+    ${Object.entries(run?.formulas ?? {}).map(
+      ([name, text]) =>
+        html`<dt class="muted">${t(`formula.${name}`)}</dt><dd>${formula(text)}</dd>`,
+    )}
+  </dl>`;
+}

@@ -1,0 +1,124 @@
+// <mf-playground>: attributes in, events out.
+import { SignalWatcher } from "@lit-labs/preact-signals";
+import { html, LitElement, nothing } from "lit";
+import { classMap } from "lit/directives/class-map.js";
+import type { Choices } from "../runtime/protocol";
+import { Store } from "../state/store";
+import { SPECS, unset } from "../state/table";
+import { baseStyles } from "../ui/styles";
+import { controls } from "./controls";
+import { layoutStyles } from "./layout";
+import { part } from "./parts";
+import { playerBar } from "./player-bar";
+import { deeper, stage } from "./stage";
+import { announcement, problems, status } from "./status";
+import { themeStyles } from "./theme";
+import { dialog, toolbar } from "./toolbar";
+
+export class Playground extends SignalWatcher(LitElement) {
+  static override styles = [baseStyles, themeStyles, layoutStyles];
+  static override properties = { dropping: { state: true } };
+
+  static override get observedAttributes(): string[] {
+    // biome-ignore lint/complexity/noThisInStatic: Lit prepares the class in this getter
+    return [...super.observedAttributes, ...Object.keys(SPECS)];
+  }
+
+  declare private dropping: boolean;
+  private stopReflecting?: () => void;
+  private reflecting = false;
+
+  private readonly store: Store = new Store({
+    epoch: ({ epoch, trainRmse, heldoutRmse }) =>
+      this.fire("mf-epoch", { epoch, trainRmse, heldoutRmse }),
+    done: ({ baselines }, curve, { divergedAt }) => {
+      const { trainRmse = null, heldoutRmse = null } = curve.at(-1) ?? {};
+      this.fire("mf-done", { epochs: curve.length, trainRmse, heldoutRmse, baselines, divergedAt });
+    },
+    error: (message) => this.fire("mf-error", { message: this.store.say(message) }),
+  });
+
+  /** It trains only once it has been scrolled near. */
+  private readonly nearness = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      this.nearness.disconnect();
+      this.store.start();
+    },
+    { rootMargin: "400px" },
+  );
+
+  /** Every explicit setting, by its public name. Setting this replaces them all. */
+  get settings(): Choices {
+    return this.store.choices.peek();
+  }
+
+  set settings(choices: Choices) {
+    this.store.choose({ ...unset(Object.keys(this.settings)), ...choices });
+  }
+
+  override attributeChangedCallback(name: string, _: string | null, value: string | null): void {
+    if (!this.reflecting) this.store.choose({ [name]: value });
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.nearness.observe(this);
+    this.stopReflecting = this.store.choices.subscribe((choices) => this.reflect(choices));
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.nearness.disconnect();
+    this.stopReflecting?.();
+    this.store.stop();
+  }
+
+  override render() {
+    const { store } = this;
+    const { appearance } = store;
+    const picked = appearance.controls.value;
+    const layout = {
+      bare: !appearance.shows("toolbar"),
+      few: !!picked && picked.length < 7,
+      dropping: this.dropping,
+    };
+    return html`<div class=${classMap({ root: true, dark: appearance.dark.value })} lang=${store.locale.lang}
+      @dragover=${this.drag} @dragleave=${this.drag} @drop=${this.drag}>
+      <div class=${classMap({ page: true, ...layout })}>
+        ${appearance.shows("toolbar") ? toolbar(store) : nothing}
+        ${store.choices.value.lesson ? html`<div class="lesson">${part(store, "lessons")}</div>` : nothing}
+        ${controls(store)}
+        <div class="main">
+          ${appearance.shows("player") ? playerBar(store) : nothing}
+          ${stage(store)} ${problems(store)} ${status(store)} ${deeper(store)}
+        </div>
+      </div>
+      <p class="unseen" role="status">${announcement(store)}</p>
+      ${dialog(store)}
+    </div>`;
+  }
+
+  private reflect(choices: Choices): void {
+    this.reflecting = true;
+    for (const name of Object.keys(SPECS)) {
+      const value = choices[name];
+      if (value === undefined) this.removeAttribute(name);
+      else if (value !== this.getAttribute(name)) this.setAttribute(name, value);
+    }
+    this.reflecting = false;
+    this.fire("mf-change", { settings: choices });
+  }
+
+  private drag(event: DragEvent): void {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    this.dropping = event.type === "dragover";
+    if (event.type === "drop")
+      this.store.dialog.value = { name: "data", files: [...event.dataTransfer.files] };
+  }
+
+  private fire(type: string, detail: object): void {
+    this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
+  }
+}

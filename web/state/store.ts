@@ -1,0 +1,183 @@
+// One playground's state. Data flows one way: choices → worker → run → panels.
+import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals-core";
+import { sharedEngine } from "../runtime/engine";
+import type { Choices, Message, Progress, Value } from "../runtime/protocol";
+import { Appearance } from "./appearance";
+import { Failure } from "./failure";
+import { Files } from "./files";
+import { Player } from "./player";
+import { engineChoices, MODELS, sameChoices, specOf } from "./table";
+import { type Listener, Training } from "./training";
+
+/** Positions in the catalogs. With both set, a cell is selected. */
+export interface Selection {
+  user: number | null;
+  item: number | null;
+}
+
+export interface AskOptions<Partial> {
+  /** The epoch on screen, unless given. */
+  epoch?: number;
+  /** Aborting it cancels the work. The promise then never settles. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  onPartial?(result: Partial): void;
+}
+
+export class Store {
+  readonly engine = sharedEngine;
+  readonly files = new Files();
+  readonly choices = signal<Choices>({});
+  readonly appearance = new Appearance(this.choices);
+  readonly training: Training;
+  readonly player = new Player(computed(() => this.training.curve.value.length));
+  readonly selection = signal<Selection>({ user: null, item: null });
+  /** The student's own ratings, as item positions and values, for the map to show. */
+  readonly you = signal<[number[], number[]] | null>(null);
+  /** Something that the user just did wrong, such as typing a value out of range. */
+  readonly complaint = signal<Message | null>(null);
+  /** The open dialog, and any files that were dropped on the playground to open it. */
+  readonly dialog = signal<{ name: string; files?: File[] } | null>(null);
+
+  private owner = 0;
+  private stops: (() => void)[] = [];
+  private readonly keptSignals = new Map<string, Signal<unknown>>();
+
+  constructor(private readonly listener: Listener) {
+    this.training = new Training(this.engine, this.files, listener);
+  }
+
+  /** Changes when `Selection` positions and every view's answers stop applying. */
+  readonly dataKey = computed(() => `${this.lossesAtRun.value}:${this.run?.data.id}`);
+  private readonly lossesAtRun = computed(() => this.run && this.engine.losses.peek());
+
+  get run() {
+    return this.training.run.value;
+  }
+
+  get locale() {
+    return this.appearance.locale.value;
+  }
+
+  /** The chosen model, or the one that Python picked for the data. */
+  get model(): string {
+    const chosen = this.choices.value.model ?? "";
+    return Object.hasOwn(MODELS, chosen) ? chosen : String(this.run?.settings.model ?? "sgd");
+  }
+
+  readonly t = (key: string, args?: Message["args"]): string => this.locale.text(key, args);
+  readonly say = (message: Message): string => this.t(message.key, message.args);
+
+  /** What a control shows: a choice on its way to Python, or else the value in force. */
+  value(name: string): Value {
+    const chosen = this.choices.value[name];
+    const { type, default: fallback } = specOf(name);
+    if (chosen === undefined || chosen === this.run?.choices[name]) {
+      return this.run?.settings[name] ?? fallback;
+    }
+    if (type === "bool") return !/^(false|off|no|0)$/i.test(chosen);
+    const numeric = (type === "int" || type === "float") && Number.isFinite(Number(chosen));
+    return numeric ? Number(chosen) : chosen;
+  }
+
+  /** Null returns a setting to its default. */
+  choose(changes: Record<string, Value>): void {
+    const entries = Object.entries({ ...this.choices.peek(), ...changes });
+    const kept = entries.filter(([, value]) => value !== null);
+    this.replaceChoices(Object.fromEntries(kept.map(([name, value]) => [name, String(value)])));
+  }
+
+  replaceChoices(choices: Choices): void {
+    batch(() => {
+      this.complaint.value = null;
+      if (!sameChoices(choices, this.choices.peek())) this.choices.value = choices;
+    });
+  }
+
+  select(change: Partial<Selection>): void {
+    this.selection.value = { ...this.selection.peek(), ...change };
+  }
+
+  complain(message: Message): void {
+    this.complaint.value = message;
+    this.listener.error(message);
+  }
+
+  /** State that outlives the panel that made it, such as pinned runs or edited code. */
+  kept<T>(name: string, initial: T): Signal<T> {
+    if (!this.keptSignals.has(name)) this.keptSignals.set(name, signal(initial));
+    return this.keptSignals.get(name) as Signal<T>;
+  }
+
+  /** Calls a function in mfplay/views on the run on screen. Rejects with a Failure. */
+  ask<T, Partial = T>(
+    view: string,
+    args: object = {},
+    options: AskOptions<Partial> = {},
+  ): Promise<T> {
+    const run = this.training.run.peek()?.number ?? 0;
+    const epoch = options.epoch ?? this.player.epoch.peek();
+    return new Promise((resolve, reject) => {
+      const task = { type: "ask", run, view, epoch, args } as const;
+      const job = this.engine.start(this.owner, task, ({ type, body }) => {
+        if (type === "progress") options.onProgress?.(body as Progress);
+        if (type === "partial") options.onPartial?.(body as Partial);
+        if (type === "done") resolve(body as T);
+        if (type === "failed") reject(new Failure(body as Message));
+      });
+      options.signal?.addEventListener("abort", job.cancel);
+    });
+  }
+
+  retry(): void {
+    this.training.problem.value = null;
+    this.training.train(this.owner, engineChoices(this.choices.peek()));
+  }
+
+  /** Goes back to the settings of the run on screen, or to the defaults if there is none. */
+  revert(): void {
+    const page = Object.entries(this.choices.peek()).filter(([n]) => specOf(n)?.group === "page");
+    this.replaceChoices({ ...Object.fromEntries(page), ...this.training.run.peek()?.choices });
+  }
+
+  /** Trains now, and whenever the choices change. */
+  start(): void {
+    this.owner = this.engine.open();
+    const forEngine = computed(() => JSON.stringify(engineChoices(this.choices.value)));
+    const refused = computed(() => JSON.stringify(this.appearance.refused.value));
+    this.stops = [
+      this.appearance.followLanguage((message) => this.complain(message)),
+      on(forEngine, () => {
+        this.player.release();
+        this.retry();
+      }),
+      on(refused, () => this.appearance.refused.value.forEach(this.listener.error)),
+      on(this.dataKey, () => {
+        this.select({ user: null, item: null });
+        this.you.value = null;
+      }),
+      on(this.engine.losses, () => {
+        const { busy, problem } = this.training;
+        if (this.run && this.engine.lastLoss && !busy.value && !problem.value) {
+          this.training.fail(this.engine.lastLoss);
+        }
+      }),
+    ];
+  }
+
+  stop(): void {
+    for (const stop of this.stops.splice(0)) stop();
+    this.player.pause();
+    this.training.cancel();
+    if (this.owner) this.engine.close(this.owner);
+    this.owner = 0;
+  }
+}
+
+/** Runs `react` now and on each change of `source`, and of nothing else that it reads. */
+function on(source: { value: unknown }, react: () => void): () => void {
+  return effect(() => {
+    void source.value;
+    untracked(react);
+  });
+}

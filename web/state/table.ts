@@ -1,0 +1,42 @@
+// The engine's settings table, which the build exports so that controls show before Python loads.
+import engine from "../../build/runtime/engine.json";
+import type { Choices, Value } from "../runtime/protocol";
+
+export interface Spec {
+  type: "int" | "float" | "bool" | "choice" | "list" | "text" | "source";
+  group: "data" | "reading" | "split" | "model" | "scoring" | "page";
+  low: number;
+  high: number;
+  zero: boolean;
+  words: string[];
+  slider: number[] | null;
+  log: boolean;
+  default: Value;
+}
+
+export const SPECS = engine.settings as Record<string, Spec>;
+export const MODELS: Record<string, { uses: string[]; predictsRatings: boolean }> = engine.models;
+export const BUILT_IN_DATA: string[] = engine.data;
+
+export function specOf(name: string): Spec {
+  return SPECS[name] as Spec;
+}
+
+export function namesIn(...groups: Spec["group"][]): string[] {
+  return Object.keys(SPECS).filter((name) => groups.includes(specOf(name).group));
+}
+
+/** The choices that Python needs: all but those about what the page shows. */
+export function engineChoices(choices: Choices): Choices {
+  return Object.fromEntries(Object.entries(choices).filter(([n]) => SPECS[n]?.group !== "page"));
+}
+
+/** Changes that return these settings to their defaults. */
+export function unset(names: string[]): Record<string, null> {
+  return Object.fromEntries(names.map((name) => [name, null]));
+}
+
+export function sameChoices(a: Choices, b: Choices): boolean {
+  const names = Object.keys(a);
+  return names.length === Object.keys(b).length && names.every((name) => a[name] === b[name]);
+}

@@ -1,0 +1,148 @@
+// The run on screen, and the one on its way.
+import { batch, signal } from "@preact/signals-core";
+import type { Engine, Job } from "../runtime/engine";
+import type {
+  Choices,
+  Epoch,
+  Message,
+  Outcome,
+  Progress,
+  Reply,
+  Started,
+} from "../runtime/protocol";
+import { reasonOf } from "./failure";
+import type { Files } from "./files";
+
+/** While a slider moves, a run gets this long to show its first epoch before the next replaces it. */
+const GRACE_MS = 120;
+
+export interface Run extends Started {
+  number: number;
+  choices: Choices;
+}
+
+export interface Listener {
+  epoch(epoch: Epoch): void;
+  done(run: Run, curve: Epoch[], outcome: Outcome): void;
+  error(message: Message): void;
+}
+
+export class Training {
+  /** These three change together, and only once a new run has something to show. */
+  readonly run = signal<Run | null>(null);
+  readonly curve = signal<readonly Epoch[]>([]);
+  readonly outcome = signal<Outcome | null>(null);
+  /** The last finished run before this one, if it can be compared with it. */
+  readonly ghost = signal<readonly Epoch[]>([]);
+  readonly busy = signal(false);
+  readonly progress = signal<Progress | null>(null);
+  readonly problem = signal<Message | null>(null);
+
+  private job?: Job;
+  private wanted?: Choices;
+  private grace?: ReturnType<typeof setTimeout>;
+  private attempts = 0;
+  private frame = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly files: Files,
+    private readonly listener: Listener,
+  ) {}
+
+  train(owner: number, choices: Choices): void {
+    this.wanted = choices;
+    this.busy.value = true;
+    if (!this.grace) void this.sendWanted(owner);
+  }
+
+  cancel(): void {
+    this.attempts++;
+    this.job?.cancel();
+    clearTimeout(this.grace);
+    cancelAnimationFrame(this.frame);
+    this.grace = this.wanted = undefined;
+    this.frame = 0;
+    this.busy.value = false;
+    this.progress.value = null;
+  }
+
+  private async sendWanted(owner: number): Promise<void> {
+    const choices = this.wanted;
+    clearTimeout(this.grace);
+    this.grace = undefined;
+    if (!choices) return;
+    batch(() => {
+      this.cancel();
+      this.busy.value = true;
+    });
+    this.grace = setTimeout(() => this.sendWanted(owner), GRACE_MS);
+    const attempt = this.attempts;
+    try {
+      const files = await this.files.attach(choices);
+      if (attempt !== this.attempts) return;
+      const task = { type: "train", run: this.run.peek()?.number ?? 0, choices, files } as const;
+      this.job = this.engine.start(owner, task, this.follow(owner, choices));
+    } catch (error) {
+      if (attempt === this.attempts) this.fail(reasonOf(error));
+    }
+  }
+
+  private follow(owner: number, choices: Choices): (reply: Reply) => void {
+    let run: Run;
+    const curve: Epoch[] = [];
+    return ({ job, type, body }) => {
+      if (type === "progress") this.progress.value = body as Progress;
+      if (type === "failed") this.fail(body as Message);
+      if (type === "started") {
+        run = { ...(body as Started), number: job, choices };
+        for (const message of run.refused) this.listener.error(message);
+      }
+      if (type === "epoch") {
+        curve.push(body as Epoch);
+        // Epochs can come faster than frames. The first is drawn at once.
+        if (curve.length === 1) this.show(run, curve, null);
+        else this.frame ||= requestAnimationFrame(() => this.show(run, curve, null));
+        this.listener.epoch(body as Epoch);
+        if (curve.length === 1) queueMicrotask(() => this.sendWanted(owner));
+      }
+      if (type === "done") {
+        this.show(run, curve, body as Outcome);
+        if (!this.wanted) this.listener.done(run, curve, body as Outcome);
+        queueMicrotask(() => this.sendWanted(owner));
+      }
+    };
+  }
+
+  private show(run: Run, curve: Epoch[], outcome: Outcome | null): void {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    const before = this.run.peek();
+    batch(() => {
+      if (before && before !== run) {
+        if (!comparable(before, run)) this.ghost.value = [];
+        else if (this.outcome.peek() && this.curve.peek().length)
+          this.ghost.value = this.curve.peek();
+      }
+      this.run.value = run;
+      this.curve.value = [...curve];
+      this.outcome.value = outcome;
+      this.problem.value = this.progress.value = null;
+      this.busy.value = !outcome || !!this.wanted;
+    });
+  }
+
+  /** Whatever was on screen stays. */
+  fail(message: Message): void {
+    batch(() => {
+      this.problem.value = message;
+      this.progress.value = null;
+      this.busy.value = !!this.wanted;
+    });
+    this.listener.error(message);
+  }
+}
+
+function comparable(a: Run, b: Run): boolean {
+  return a.data.id === b.data.id && a.settings.metric === b.settings.metric;
+}

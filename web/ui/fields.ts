@@ -1,0 +1,94 @@
+// A control for any row of the settings table.
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import type { Store } from "../state/store";
+import { type Spec, specOf } from "../state/table";
+
+const LOG_STEP = 0.025;
+
+/** Why the chosen model has no use for the setting, if so. */
+export function field(store: Store, name: string, unused?: string): TemplateResult {
+  const { t } = store;
+  const spec = specOf(name);
+  const label = html`<label for=${name} title=${t(`setting.${name}.help`)}>${t(`setting.${name}`)}</label>`;
+  const value = store.value(name);
+  const choose = (chosen: string | boolean) => store.choose({ [name]: chosen });
+  let control = unused
+    ? html`<span class="unused small muted" id="${name}-unused">${unused}</span>`
+    : box(store, name);
+  if (!unused && spec.type === "bool") {
+    control = html`<input id=${name} type="checkbox" .checked=${live(!!value)} @change=${(e: Event) => choose(input(e).checked)} />`;
+  }
+  if (!unused && spec.type === "choice") {
+    control = html`<select id=${name} @change=${(e: Event) => choose(input(e).value)}>
+      ${spec.words.map((word) => html`<option value=${word} .selected=${live(word === value)}>${t(`setting.${name}.${word}`)}</option>`)}
+    </select>`;
+  }
+  return html`<div class="field">${label}${control}${spec.slider ? slider(store, name, !!unused) : nothing}</div>`;
+}
+
+export function input(event: Event): HTMLInputElement {
+  return event.target as HTMLInputElement;
+}
+
+/** A log slider's position is the logarithm. Zero, where allowed, is one notch below the rest. */
+function track({ slider, log, zero }: Spec) {
+  const [low = 0, high = 1] = slider ?? [];
+  if (!log) return { min: low, max: high, step: 1, position: Number, value: Number };
+  const min = Math.log10(low) - (zero ? LOG_STEP : 0);
+  return {
+    min: Number(min.toFixed(3)),
+    max: Math.log10(high),
+    step: LOG_STEP,
+    position: (value: number) => (value > 0 ? Math.log10(value) : min),
+    value: (at: number) =>
+      zero && at < min + LOG_STEP / 2 ? 0 : Number((10 ** at).toPrecision(3)),
+  };
+}
+
+function slider(store: Store, name: string, unused: boolean): TemplateResult {
+  const { min, max, step, position, value } = track(specOf(name));
+  const now = Number(store.value(name)) || 0;
+  const at = Math.max(min, Math.min(max, position(now)));
+  return html`<input id=${name} type="range" min=${min} max=${max} step=${step} .value=${String(at)}
+    .style=${`--share: ${(at - min) / (max - min)}`} aria-valuetext=${store.locale.number(now)} ?disabled=${unused}
+    aria-describedby=${unused ? `${name}-unused` : nothing}
+    @input=${(event: Event) => store.choose({ [name]: value(input(event).valueAsNumber) })} />`;
+}
+
+/** An empty box returns the setting to its default. A bad value leaves it as it was. */
+function box(store: Store, name: string): TemplateResult {
+  const { t, locale } = store;
+  const spec = specOf(name);
+  const value = store.value(name);
+  const shown = typeof value === "number" ? locale.editable(value) : String(value ?? "");
+  const change = (event: Event) => {
+    const typed = input(event).value.trim();
+    const number = locale.parse(typed);
+    const inRange = (number >= spec.low && number <= spec.high) || (spec.zero && number === 0);
+    input(event).value = shown;
+    if (!typed) store.choose({ [name]: null });
+    else if (spec.words.includes(typed.toLowerCase()))
+      store.choose({ [name]: typed.toLowerCase() });
+    else if (inRange && (spec.type === "float" || Number.isInteger(number)))
+      store.choose({ [name]: number });
+    else {
+      const key = `error.setting.${spec.type}${spec.zero ? ".zero" : ""}${spec.words.length ? ".word" : ""}`;
+      const { low, high, words } = spec;
+      store.complain({
+        key,
+        args: {
+          name: t(`setting.${name}`),
+          value: typed.slice(0, 40),
+          low,
+          high,
+          words: words.join(),
+        },
+      });
+    }
+  };
+  return html`<input type="text" inputmode=${spec.words.length || spec.low < 0 ? "text" : "decimal"} autocomplete="off"
+    id=${spec.slider ? nothing : name} data-setting=${name} placeholder=${t("field.auto")}
+    aria-label=${spec.slider ? t("field.exact", { name: t(`setting.${name}`) }) : nothing}
+    .value=${shown} @change=${change} />`;
+}

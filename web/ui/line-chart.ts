@@ -1,0 +1,203 @@
+// <mf-line-chart .store .chart>: lines labelled directly, with the same numbers as a table.
+import { scaleLinear, scaleLog } from "d3-scale";
+import { line } from "d3-shape";
+import { css, html, nothing, svg } from "lit";
+import { Glide } from "./glide";
+import { iconButton } from "./icons";
+import { define, Part } from "./part";
+import { Size } from "./size";
+
+export type Point = readonly [x: number, y: number];
+
+export interface Line {
+  label: string;
+  colour: string;
+  points: readonly Point[];
+  /** A ghost is thin and pale, and stays out of the table. */
+  ghost?: boolean;
+  dots?: boolean;
+}
+
+export interface Chart {
+  /** Names an exported file. */
+  name: string;
+  description: string;
+  x: { label: string; domain: Point; log?: boolean; whole?: boolean; bare?: boolean };
+  y: { label: string; domain: Point };
+  lines: Line[];
+  rules?: { label: string; y: number }[];
+  marks?: { label: string; at: Point; colour: string }[];
+  /** A labelled upright line, such as where training diverged. */
+  wall?: { label: string; x: number };
+  /** Each line has a dot at this x, and is paler beyond it. */
+  cursor?: number;
+  onPick?(x: number): void;
+}
+
+type Scale = (value: number) => number;
+const MARGIN = { top: 26, right: 66, bottom: 38, left: 42 };
+const LABEL_HEIGHT = 14;
+
+export class LineChart extends Part {
+  static override properties = { chart: { attribute: false }, asTable: { state: true } };
+  static override styles = [
+    Part.styles,
+    css`
+      :host { position: relative; height: var(--chart-height, 300px); }
+      svg[data-chart], .scrolls { position: absolute; inset: 0; }
+      .scrolls { top: 30px; }
+      .pickable { cursor: crosshair; touch-action: pan-y; user-select: none; }
+      button { position: absolute; top: -4px; right: 0; color: var(--muted); }
+      table { width: 100%; }
+    `,
+  ];
+  declare chart: Chart;
+  declare asTable: boolean;
+  private readonly size = new Size(this);
+  private readonly domain = new Glide(this);
+
+  override render() {
+    const { t } = this.store;
+    const toggle = () => {
+      this.asTable = !this.asTable;
+    };
+    return html`${this.asTable ? this.table() : this.size.width ? this.picture() : nothing}
+      ${iconButton(this.asTable ? "close" : "table", t(this.asTable ? "chart.picture" : "chart.table"), toggle)}`;
+  }
+
+  private picture() {
+    const { chart } = this;
+    const { width, height } = this.size;
+    const longest = Math.max(0, ...chart.lines.map((each) => each.label.length));
+    const right = width - Math.min(width / 3, Math.max(MARGIN.right, 6.4 * longest + 12));
+    const [left, top, bottom] = [MARGIN.left, MARGIN.top, height - MARGIN.bottom];
+    const [low, high] = chart.y.domain;
+    const domain = this.domain.towards([low, high], (high - low) / 1000, chart.y.label);
+    const x = (chart.x.log ? scaleLog() : scaleLinear())
+      .domain(chart.x.domain)
+      .range([left, right]);
+    const y = scaleLinear().domain(domain).range([bottom, top]);
+    const most = Math.max(2, (right - left) / 70);
+    let xTicks = x
+      .ticks(chart.x.bare ? 0 : most)
+      .filter((tick) => !chart.x.whole || Number.isInteger(tick));
+    if (chart.x.log) xTicks = thinned(xTicks, most);
+    const yTicks = y.ticks(Math.max(3, (bottom - top) / 55));
+    const step = Math.abs((yTicks[1] ?? 1) - (yTicks[0] ?? 0));
+    const decimals = Math.min(8, Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)));
+    const { locale } = this.store;
+    const pick = (event: PointerEvent) => {
+      if (event.buttons)
+        chart.onPick?.(x.invert(event.clientX - this.getBoundingClientRect().left));
+    };
+    return html`<svg data-chart=${chart.name} width=${width} height=${height} role="img"
+      aria-label=${chart.description} class=${chart.onPick ? "pickable" : ""}
+      @pointerdown=${pick} @pointermove=${pick}>
+      <clipPath id="plot"><rect x="0" y=${top - 4} width=${width} height=${Math.max(0, bottom - top + 8)} /></clipPath>
+      <text x="0" y="11">${chart.y.label}</text>
+      <text x=${(left + right) / 2} y=${height - 4} text-anchor="middle">${chart.x.label}</text>
+      ${yTicks.map(
+        (tick) => svg`<path d="M${left} ${y(tick)}H${right}" stroke="var(--grid)" />
+          <text x=${left - 8} y=${y(tick) + 4} text-anchor="end">${locale.number(tick, decimals)}</text>`,
+      )}
+      <path d="M${left} ${bottom}H${right}" stroke="var(--edge)" />
+      ${xTicks.map(
+        (tick) => svg`<path d="M${x(tick)} ${bottom}v4" stroke="var(--edge)" />
+          <text x=${x(tick)} y=${bottom + 17} text-anchor="middle">${locale.number(tick)}</text>`,
+      )}
+      <g clip-path="url(#plot)" fill="none" stroke-linejoin="round" stroke-linecap="round">
+        ${chart.rules?.map((rule) => svg`<path d="M${left} ${y(rule.y)}H${right}" stroke="var(--muted)" stroke-dasharray="2 4" />`)}
+        ${chart.lines.map((each) => this.line(each, x, y))}
+      </g>
+      ${this.annotations(x, y, { left, right, top, bottom })}
+    </svg>`;
+  }
+
+  private line({ points, colour, ghost, dots }: Line, x: Scale, y: Scale) {
+    // Far off the chart, a coordinate would overflow the renderer.
+    const path = line<Point>(
+      (p) => x(p[0]),
+      (p) => Math.max(-1e4, y(p[1])),
+    ).digits(1);
+    if (ghost)
+      return svg`<path d=${path(points) ?? ""} stroke=${colour} stroke-width="1.5" opacity="0.28" />`;
+    const cursor = this.chart.cursor ?? Infinity;
+    const past = points.filter((point) => point[0] <= cursor);
+    const dotted = dots ? points : past.slice(-1);
+    return svg`
+      <path d=${(past.length < points.length && path(points)) || ""} stroke=${colour} stroke-width="2" opacity="0.35" />
+      <path d=${path(past) ?? ""} stroke=${colour} stroke-width="2.25" />
+      ${dotted.map((p) => svg`<circle cx=${x(p[0])} cy=${y(p[1])} r="3.5" fill=${colour} />`)}`;
+  }
+
+  private annotations(x: Scale, y: Scale, box: Record<keyof typeof MARGIN, number>) {
+    const { lines, rules = [], marks = [], wall } = this.chart;
+    const inside = (value: number) => Math.max(box.top, Math.min(box.bottom, y(value)));
+    const ends = lines.flatMap((each) => {
+      const last = each.points.at(-1);
+      return last && each.label ? [{ ...each, y: inside(last[1]) + 4 }] : [];
+    });
+    const ruleLabels = rules.map((rule) => ({ ...rule, y: inside(rule.y) - 5 }));
+    const anchor = (at: number) =>
+      at < box.left + 45 ? "start" : at > box.right - 45 ? "end" : "middle";
+    return svg`
+      ${spread(ruleLabels, box.bottom).map((rule) => svg`<text class="halo" x=${box.right} y=${rule.y} text-anchor="end">${rule.label}</text>`)}
+      ${spread(ends, box.bottom + 4).map(
+        (end) => svg`<text x=${box.right + 9} y=${end.y}
+          .style=${end.ghost ? "" : `fill: ${end.colour}; font-weight: 600`}>${end.label}</text>`,
+      )}
+      ${marks.map(
+        ({ at, label, colour }) => svg`
+          <circle cx=${x(at[0])} cy=${inside(at[1])} r="6" fill="none" stroke=${colour} stroke-width="1.5" />
+          <text class="halo" x=${x(at[0])} y=${inside(at[1]) + 20} text-anchor=${anchor(x(at[0]))}
+            .style=${`fill: ${colour}`}>${label}</text>`,
+      )}
+      ${
+        wall &&
+        svg`<path d="M${x(wall.x)} ${box.top}V${box.bottom}" stroke="var(--danger)" stroke-width="1.5" stroke-dasharray="5 3" />
+          <text class="halo" x=${x(wall.x)} dx=${x(wall.x) > box.right / 2 ? -8 : 8} y=${box.bottom - 10}
+            text-anchor=${x(wall.x) > box.right / 2 ? "end" : "start"} .style=${"fill: var(--danger); font-weight: 600"}>${wall.label}</text>`
+      }`;
+  }
+
+  private table() {
+    const { locale } = this.store;
+    const lines = this.chart.lines.filter((each) => !each.ghost);
+    const columns = lines.map((each) => new Map(each.points));
+    const xs = [...new Set(columns.flatMap((column) => [...column.keys()]))].sort((a, b) => a - b);
+    const cell = (value?: number) =>
+      html`<td>${value === undefined ? "" : locale.number(value, 4)}</td>`;
+    return html`<div class="scrolls" tabindex="0" role="group" aria-label=${this.chart.description}><table>
+      <thead><tr><th>${this.chart.x.label}</th>${lines.map((each) => html`<th>${each.label}</th>`)}</tr></thead>
+      <tbody>
+        ${this.chart.rules?.map((rule) => html`<tr><th colspan=${lines.length}>${rule.label}</th>${cell(rule.y)}</tr>`)}
+        ${xs.map((x) => html`<tr><th>${locale.number(x)}</th>${columns.map((column) => cell(column.get(x)))}</tr>`)}
+      </tbody>
+    </table></div>`;
+  }
+}
+
+/** Moves labels apart until none overlaps, keeping them above `floor`. */
+function spread<T extends { y: number }>(labels: T[], floor: number): T[] {
+  const sorted = [...labels].sort((a, b) => a.y - b.y);
+  let limit = -Infinity;
+  for (const label of sorted) {
+    label.y = Math.max(label.y, limit);
+    limit = label.y + LABEL_HEIGHT;
+  }
+  limit = floor;
+  for (const label of [...sorted].reverse()) {
+    label.y = Math.min(label.y, limit);
+    limit = label.y - LABEL_HEIGHT;
+  }
+  return sorted;
+}
+
+/** A log scale offers nine ticks a decade. */
+function thinned(ticks: number[], most: number): number[] {
+  const decades = ticks.filter((tick) => /^1e/.test(tick.toExponential()));
+  const kept = decades.length > 1 ? decades : ticks;
+  return kept.filter((_, n) => n % Math.ceil(kept.length / (most + 1)) === 0);
+}
+
+define("mf-line-chart", LineChart);

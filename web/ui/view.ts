@@ -1,0 +1,98 @@
+import type { ReactiveController } from "lit";
+import type { Message } from "../runtime/protocol";
+import { reasonOf } from "../state/failure";
+import type { Part } from "./part";
+
+/** While a run trains, a view rests this long between questions, and leaves the worker to it. */
+const REST_MS = 60;
+/** A question that has taken this long is dropped once it is out of date. */
+const PATIENCE_MS = 150;
+
+/**
+ * Keeps a panel supplied with the answer of a function in mfplay/views. It asks again when the
+ * arguments change or what it `follows` does, one question at a time. The last answer stays until
+ * the next arrives, so nothing blanks. Arguments of null mean "nothing to ask".
+ */
+export class View<T> implements ReactiveController {
+  problem?: Message;
+  private answer?: { value: T; dataKey: string };
+  private asked = "";
+  private pending?: { abort: AbortController; since: number; subject: string };
+  private rest?: { timer: ReturnType<typeof setTimeout>; subject: string };
+
+  constructor(
+    private readonly host: Part,
+    private readonly name: string,
+    private readonly args: () => object | null = () => ({}),
+    private readonly follows: "epoch" | "run" | "split" = "epoch",
+  ) {
+    host.addController(this);
+  }
+
+  get value(): T | undefined {
+    return this.answer?.dataKey === this.host.store.dataKey.value ? this.answer.value : undefined;
+  }
+
+  hostUpdate(): void {
+    const { store } = this.host;
+    const [run, args] = [store.run, this.args()];
+    if (!args) {
+      this.hostDisconnected();
+      this.answer = this.problem = undefined;
+    }
+    if (!run || !args || !this.host.isConnected) return;
+    const split = ["split", "split-seed", "heldout-share", "train-share"].map(
+      (n) => run.settings[n],
+    );
+    const subject = JSON.stringify([
+      store.dataKey.value,
+      this.follows === "split" ? split : run.number,
+      args,
+    ]);
+    const epoch = this.follows === "epoch" ? store.player.epoch.value : 0;
+    const training = store.training.busy.value;
+    if (this.asked === subject + epoch) return;
+    if (training && this.rest?.subject === subject) return;
+    if (this.pending) {
+      const slow = performance.now() - this.pending.since > PATIENCE_MS;
+      if (!slow || this.pending.subject === subject) return;
+      this.pending.abort.abort();
+    }
+    this.asked = subject + epoch;
+    void this.ask(args, epoch, subject);
+  }
+
+  hostDisconnected(): void {
+    this.pending?.abort.abort();
+    clearTimeout(this.rest?.timer);
+    this.pending = this.rest = undefined;
+    this.asked = "";
+  }
+
+  private async ask(args: object, epoch: number, subject: string): Promise<void> {
+    const { store } = this.host;
+    const [abort, dataKey, since] = [
+      new AbortController(),
+      store.dataKey.peek(),
+      performance.now(),
+    ];
+    this.pending = { abort, since, subject };
+    try {
+      const value = await store.ask<T>(this.name, args, { epoch, signal: abort.signal });
+      this.answer = { value, dataKey };
+      this.problem = undefined;
+    } catch (error) {
+      const reason = reasonOf(error);
+      // The run that it asked about has been replaced or lost, which the shell deals with.
+      if (reason.key !== "error.no-run") this.problem = reason;
+    }
+    this.pending = undefined;
+    clearTimeout(this.rest?.timer);
+    const wake = () => {
+      this.rest = undefined;
+      this.host.requestUpdate();
+    };
+    this.rest = { timer: setTimeout(wake, REST_MS + performance.now() - since), subject };
+    this.host.requestUpdate();
+  }
+}
