@@ -10,7 +10,6 @@ from mfplay.settings.table import MODELS
 
 def describe() -> dict[str, object]:
     defaults = asdict(Settings())
-    from importlib.util import find_spec  # TEMP
     return {
         "settings": {
             public(name): asdict(spec) | {"default": defaults[name]} for name, spec in SPECS.items()
@@ -21,7 +20,6 @@ def describe() -> dict[str, object]:
                 "predictsRatings": model_class(name).predicts_ratings,
             }
             for name in MODELS
-            if find_spec("mfplay.models." + name.replace("-", "_"))  # TEMP
         },
         "data": list(BUILT_IN),
     }

@@ -40,7 +40,9 @@ class Dispatcher:
                     job, request["run"], request["choices"], partial(self._reply, job)
                 )
             else:
-                steps = experiment.ask(request["run"], request["view"], request["epoch"], request["args"])
+                steps = experiment.ask(
+                    request["run"], request["view"], request["epoch"], request["args"]
+                )
             # Someone is waiting to see the newest request, so it goes first.
             self._jobs = {job: steps} | self._jobs
 

@@ -36,7 +36,7 @@ export const layoutStyles = css`
   .more label { font-weight: 400; }
   .more h3 { margin-top: 6px; }
   summary { font-weight: 550; }
-  .formulas { display: grid; gap: 2px; padding-top: 12px; border-top: 1px solid var(--grid); font-variant-numeric: normal; }
+  .formulas { display: grid; gap: 2px; padding-top: 12px; border-top: 1px solid var(--grid); }
   .formulas dd { margin-bottom: 6px; }
 
   .main { grid-area: main; display: grid; gap: 12px; align-content: start; grid-template-columns: minmax(0, 1fr); }
@@ -71,6 +71,9 @@ export const layoutStyles = css`
     .page.bare { padding-top: 10px; }
     .top { margin: 0; min-height: 44px; font-size: 13px; }
     .top button { padding-inline: 7px; }
+    .top slot { flex-basis: 100%; }
+    .top button:first-of-type { margin-inline-start: -8px; }
+    .top select { margin-inline-start: auto; }
     .side { display: contents; }
     .pickers, .sliders, .few :is(.pickers, .sliders) { gap: 4px 16px; font-size: 12.5px; grid-template-columns: repeat(auto-fit, minmax(128px, 1fr)); }
     .picker p { display: none; }

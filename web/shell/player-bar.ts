@@ -14,7 +14,7 @@ export function playerBar(store: Store): TemplateResult {
   const reading = (which: "train" | "heldout") => {
     const value = scores?.[which] ?? null;
     return html`<span class=${which}>${t(which)}
-      <strong data-reading=${which}>${value === null ? "–" : locale.number(value, 4)}</strong></span>`;
+      <strong class="figures" data-reading=${which}>${value === null ? "–" : locale.number(value, 4)}</strong></span>`;
   };
   return html`<div class="player">
     ${iconButton("back", t("player.back"), () => player.goTo(epoch - 1), !last)}
@@ -23,7 +23,7 @@ export function playerBar(store: Store): TemplateResult {
     <input type="range" aria-label=${t("player.scrub")} min="0" max=${planned} .value=${live(String(epoch))}
       .style=${`--share: ${epoch / planned}`} ?disabled=${!last}
       @input=${(event: Event) => player.goTo(input(event).valueAsNumber)} />
-    <span class="count muted">${t("player.epoch", { epoch, epochs: planned })}</span>
+    <span class="count figures muted">${t("player.epoch", { epoch, epochs: planned })}</span>
     <div class="readout">${reading("train")}${reading("heldout")}</div>
   </div>`;
 }

@@ -17,7 +17,7 @@ export function addFonts(): void {
 export const themeStyles = css`
   .root {
     all: initial; display: block; container-type: inline-size; border-radius: inherit;
-    font: 14px / 1.45 "MF Inter", system-ui, sans-serif; font-variant-numeric: tabular-nums;
+    font: 14px / 1.45 "MF Inter", system-ui, sans-serif;
     color: var(--ink); background: var(--paper); color-scheme: light;
     --paper: #fff; --wash: #f7f7f5; --grid: #eeeeec; --edge: #d8d8d5; --field-edge: #8f9196; --faint: #b4b6bb;
     --ink: #1b1e24; --ink-soft: #3d424b; --muted: #626770;

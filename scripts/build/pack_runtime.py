@@ -1,0 +1,130 @@
+"""Packs Python for the page. It runs inside Pyodide, so that the bytecode is Pyodide's own.
+
+Compiling source is most of a stock start-up, so everything is compiled here. The modules that the
+first view imports go in the start packs. The rest go in packs that load on demand.
+"""
+
+import importlib.util
+import json
+import marshal
+import shutil
+import sys
+import zipfile
+import zlib
+from pathlib import Path
+
+Files = dict[str, bytes]
+STDLIB = Path(f"/lib/python{sys.version_info.major}{sys.version_info.minor}.zip")
+UNUSED = (
+    "/tests/",
+    "/include/",
+    "_core/lib/",
+    "random/lib/",
+    "/_examples/",
+    "f2py/",
+    "/_pyinstaller/",
+    ".pyi",
+)
+ON_DEMAND = {"/full_set/": "films-full", "/readers/": "readers"}
+
+
+def main(source: Path, wheels: Path, cache: Path, out: Path) -> None:
+    needed = first_view_modules()
+    key = zlib.crc32(repr((sorted(needed), sorted(wheels.iterdir()))).encode())
+    libraries = cache / f"libraries-{key:08x}"
+    if not (libraries / "packs.json").exists():
+        pack_libraries(needed, wheels, libraries)
+    for file in libraries.glob("*.zip"):
+        shutil.copyfile(file, out / file.name)
+    pack_engine(source, json.loads((libraries / "packs.json").read_bytes()), out)
+
+    from mfplay.describe import describe
+
+    (out / "engine.json").write_text(json.dumps(describe()))
+
+
+def first_view_modules() -> set[str]:
+    """Opens the default view as the page does, and sees what that imports."""
+    import mfplay.on_demand  # noqa: F401
+    from mfplay.describe import describe
+    from mfplay.dispatcher import Dispatcher
+
+    describe()  # imports every model
+    dispatcher = Dispatcher()
+    ask = {"type": "ask", "epoch": 1, "run": 1}
+    for request in (
+        {"type": "train", "choices": {"epochs": 2}, "run": 0},
+        ask | {"view": "map.points", "args": {"item": 0}},
+        ask | {"view": "names.search", "args": {"side": "item", "text": "é"}},
+    ):
+        dispatcher.receive(json.dumps(request | {"owner": 1, "job": 1}))
+        busy = True
+        while busy:
+            replies, _, busy = dispatcher.work(1)
+            if '"failed"' in replies:
+                raise RuntimeError(replies)
+    return {name for name in sys.modules if not name.startswith("mfplay")}
+
+
+def pack_libraries(needed: set[str], wheels: Path, out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    pack_of: dict[str, str] = {}
+    archives = {"stdlib": STDLIB} | {w.name.split("-")[0]: w for w in wheels.glob("*.whl")}
+    for library, path in archives.items():
+        with zipfile.ZipFile(path) as archive:
+            names = [n for n in archive.namelist() if not n.endswith("/")]
+            kept = {n: archive.read(n) for n in names if not any(part in n for part in UNUSED)}
+        files = dict(compiled(name, content) for name, content in kept.items())
+        start = {name: content for name, content in files.items() if module_of(name) in needed}
+        rest = {name: content for name, content in files.items() if name not in start}
+        if start:
+            write_zip(out / f"start-{library}.zip", start)
+        write_zip(out / f"{library}.zip", rest)
+        pack_of |= {module: library for module in map(module_of, rest) if module}
+    (out / "packs.json").write_text(json.dumps(pack_of))
+
+
+def pack_engine(source: Path, pack_of: dict[str, str], out: Path) -> None:
+    packs: dict[str, Files] = {}
+    for path in sorted((source / "mfplay").rglob("*.*")):
+        name = path.relative_to(source).as_posix()
+        if "/cli/" in name or not (path.suffix in (".py", ".npz") or "/locales/en/" in name):
+            continue
+        pack = next((pack for part, pack in ON_DEMAND.items() if part in name), "start-engine")
+        files = packs.setdefault(pack, {})
+        if "/models/" in name:  # the code panel shows these, so their source goes in too
+            files[name] = path.read_bytes()
+            files[importlib.util.cache_from_source(name)] = bytecode(name, files[name], optimize=0)
+        else:
+            files.update([compiled(name, path.read_bytes())])
+    for pack in ON_DEMAND.values():
+        pack_of |= {module: pack for module in map(module_of, packs[pack]) if module}
+    packs["start-engine"]["packs.json"] = json.dumps(pack_of).encode()
+    for pack, files in packs.items():
+        write_zip(out / f"{pack}.zip", files)
+
+
+def compiled(name: str, content: bytes) -> tuple[str, bytes]:
+    if not name.endswith(".py"):
+        return name, content
+    # Pyodide reads its own docstrings as it starts. Elsewhere they are a third of the bytes.
+    return name + "c", bytecode(name, content, optimize=0 if "pyodide" in name else 2)
+
+
+def bytecode(name: str, source: bytes, optimize: int) -> bytes:
+    """A .pyc file that is never checked against its source: see PEP 552."""
+    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
+    header = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little")
+    return header + importlib.util.source_hash(source) + marshal.dumps(code)
+
+
+def module_of(name: str) -> str | None:
+    if not name.endswith((".pyc", ".so")):
+        return None
+    return name.split(".")[0].removesuffix("/__init__").replace("/", ".")
+
+
+def write_zip(path: Path, files: Files) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)

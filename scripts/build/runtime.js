@@ -1,0 +1,54 @@
+// Writes build/runtime: Pyodide, the Python packs, and the engine's description of itself.
+import {
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { loadPyodide } from "pyodide";
+import { WHEELS } from "../setup.js";
+import { digest, whenChanged } from "../shell.js";
+
+const OUT = "build/runtime";
+const PYODIDE = "node_modules/pyodide";
+const TOOLS = [
+  "scripts/build/pack_runtime.py",
+  "scripts/build/wheels.txt",
+  `${PYODIDE}/package.json`,
+];
+
+export function buildRuntime() {
+  return whenChanged("build/runtime.done", ["py", "scripts/build/runtime.js", ...TOOLS], pack);
+}
+
+async function pack() {
+  console.log("Compiling Python for the browser…");
+  const cache = `.cache/packs-${digest(...TOOLS)}`;
+  rmSync(OUT, { recursive: true, force: true });
+  const pyodide = await loadPyodide();
+  const folders = { source: "py", tools: "scripts/build", wheels: WHEELS, cache, out: OUT };
+  for (const [name, folder] of Object.entries(folders)) {
+    mkdirSync(folder, { recursive: true });
+    pyodide.mountNodeFS(`/${name}`, realpathSync(folder));
+  }
+  for (const wheel of readdirSync(WHEELS)) {
+    pyodide.unpackArchive(new Uint8Array(readFileSync(`${WHEELS}/${wheel}`)), "zip");
+  }
+  pyodide.runPython(`
+    import sys
+    from pathlib import Path
+    sys.dont_write_bytecode = True
+    sys.path += ["/source", "/tools"]
+    import pack_runtime
+    pack_runtime.main(*map(Path, ["/source", "/wheels", "/cache", "/out"]))
+  `);
+  // Some servers don't know .mjs.
+  copyFileSync(`${PYODIDE}/pyodide.asm.mjs`, `${OUT}/pyodide.js`);
+  copyFileSync(`${PYODIDE}/pyodide.asm.wasm`, `${OUT}/pyodide.wasm`);
+  const sizes = readdirSync(OUT).map((name) => [name, statSync(`${OUT}/${name}`).size]);
+  writeFileSync(`${OUT}/sizes.json`, JSON.stringify(Object.fromEntries(sizes)));
+}

@@ -1,0 +1,61 @@
+"""Uses a playground in a real browser, as a student would."""
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+
+RECORDER = """
+window.events = [];
+for (const type of ["mf-epoch", "mf-done", "mf-error"])
+  addEventListener(type, (event) => events.push({ type, ...event.detail }));
+"""
+
+
+class Playground:
+    def __init__(self, page):
+        self.page = page
+        self.faults = []
+        page.add_init_script(RECORDER)
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
+
+    def events(self, type):
+        return self.page.evaluate("type => events.filter(e => e.type === type)", type)
+
+    def wait(self, type="mf-done"):
+        """The first such event since the last action."""
+        found = "type => events.find(e => e.type === type)"
+        return self.page.wait_for_function(found, arg=type, timeout=60_000).json_value()
+
+    def forget_events(self):
+        self.page.evaluate("events.length = 0")
+
+    def set(self, wait="mf-done", **settings):
+        """Changes attributes, as a host page would. None removes one."""
+        self.page.locator("mf-playground").first.evaluate(
+            """(element, settings) => {
+              events.length = 0;
+              for (const [name, value] of Object.entries(settings))
+                if (value === null) element.removeAttribute(name);
+                else element.setAttribute(name, value);
+            }""",
+            {name.replace("_", "-"): value for name, value in settings.items()},
+        )
+        return wait and self.wait(wait)
+
+    def type(self, label, text, wait="mf-done"):
+        """Types in the box beside a slider."""
+        self.forget_events()
+        box = self.page.get_by_role("textbox", name=f"{label}, exact value")
+        box.fill(str(text))
+        box.press("Enter")
+        return wait and self.wait(wait)
+
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label, exact=True)
+
+    def panel(self, name):
+        return self.page.locator(f'[data-panel="{name}"]')
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
