@@ -89,13 +89,7 @@ def top_lists(model: Model, users: Ints) -> Steps[Ints]:
     k = 0 if factors is None else factors.q.shape[1]
     for part in chunks(len(users), _STEP_WORK // (len(train.items) * (k + 16))):
         block = users[part]
-        # With no factors to multiply, one user's predictions can be a step's worth of work.
-        at_a_time = 1 if factors is None and model.predicts_ratings else len(block)
-        pieces = []
-        for few in chunks(len(block), at_a_time):
-            pieces.append(model.scores(block[few]))
-            yield None
-        scores = np.concatenate(pieces) if len(pieces) > 1 else pieces[0]
+        scores = yield from model.score_steps(block)
         unknown = train.user_counts[block] == 0
         if not model.predicts_ratings and unknown.any():
             scores = np.where(unknown[:, None], train.item_counts, scores)

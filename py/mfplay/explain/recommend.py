@@ -40,7 +40,7 @@ def for_user(
     rated = np.concatenate([items, heldout.item[heldout.user == user]])
     if not len(items):
         return _most_rated(model, Message("recommend.popular.user", name=name), rated, n)
-    [scores] = model.scores(np.array([user]))
+    [scores] = yield from model.score_steps(np.array([user]))
     bias = yield from impersonal_scores(model, user)
     best = shortlist(train, scores, rated, n, min_ratings)
     listed = yield from _describe(model, best, scores, bias, items, values)

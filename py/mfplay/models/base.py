@@ -81,6 +81,11 @@ class Model(ABC):
         every_item = np.tile(np.arange(n_items), len(users))
         return self.predict(users.repeat(n_items), every_item).reshape(len(users), n_items)
 
+    def score_steps(self, users: Ints) -> Steps[Floats]:
+        """`scores`, for a model to cut into shorter steps if it is slow."""
+        yield None
+        return self.scores(users)
+
     def factors(self) -> Factors | None:
         return None
 

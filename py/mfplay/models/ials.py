@@ -8,6 +8,7 @@ from mfplay.models.base import Newcomer
 from mfplay.models.factor_model import FactorModel
 from mfplay.models.ridge import gram, solve_shifted
 from mfplay.models.row_groups import Side, build_row_groups, padded
+from mfplay.models.sparse import inner
 from mfplay.settings import Choices, Settings, updated
 from mfplay.steps import Steps
 
@@ -73,7 +74,7 @@ class Ials(FactorModel):
         k, settings = self.settings.k, self.settings
         groups = yield from self.train.derived(build_row_groups, side)
         # In these coordinates QᵀQ + λI is just I, which also makes each CG step count for more.
-        axes, lengths = self._shared_axes((yield from _gram_steps(other)))
+        axes, lengths = self._shared_axes((yield from inner(other, other)))
         inward = axes / lengths
         vectors = padded((yield from _product_steps(other, inward)))
         solved = yield from _product_steps(own, axes * lengths)
@@ -136,14 +137,6 @@ def _improve(x: Floats, design: Floats, extra: Floats, target: Floats) -> Floats
             size, before = np.vecdot(residual, residual), size
             direction = residual + (size / (before + tiny))[:, None] * direction
     return x
-
-
-def _gram_steps(table: Floats) -> Steps[Floats]:
-    total = np.zeros((table.shape[1],) * 2)
-    for part in chunks(len(table), 16 * _STEP_NUMBERS // total.size):
-        total += gram(table[part])
-        yield None
-    return total
 
 
 def _product_steps(table: Floats, square: Floats) -> Steps[Floats]:
