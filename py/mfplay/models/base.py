@@ -99,12 +99,11 @@ class Model(ABC):
         if factors is None:
             return Newcomer(np.full(len(self.train.items), self.train.mean))
         offsets = factors.mean + factors.item_bias
+        biased = self.settings.biases or "biases" not in self.uses
         # A per-rating λ hardly restrains one or two ratings. Without biases there is no sensible
         # prediction to shrink towards.
-        counts = np.array([max(len(items), FOLD_IN_CHARGES * self.settings.biases)])
-        design = np.column_stack(
-            [np.full(len(items), float(self.settings.biases)), factors.q[items]]
-        )
+        counts = np.array([max(len(items), FOLD_IN_CHARGES * biased)])
+        design = np.column_stack([np.full(len(items), float(biased)), factors.q[items]])
         penalty = factor_penalty(self.settings, counts).repeat(design.shape[1])
         penalty[:1] = bias_penalty(self.settings, counts)
         [x] = solve_ridge(design[None], (values - offsets[items])[None], penalty[None])
