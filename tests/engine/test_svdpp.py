@@ -153,7 +153,7 @@ def test_drift_and_bins_are_solved_exactly():
 
     def objective():
         errors = plain_errors(model, model.x, *parts(model))
-        penalty = (model.drift**2 @ model.drift_penalty).sum()
+        penalty = (model.drift**2 * model.drift_penalty).sum()
         return train.weight @ errors**2 + penalty + timesvdpp.BIN_REG * (model.bin_bias**2).sum()
 
     for cell in np.flatnonzero(model.bin_bias)[:8]:

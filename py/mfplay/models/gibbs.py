@@ -17,7 +17,7 @@ from mfplay.steps import Steps
 # Scores have variance 1, so these suit every rating scale.
 NOISE_SHAPE = 10.0  # users' noise levels are alike: the common one counts as 20 ratings
 _LEAST_NOISE = 1e-4  # a variance, which keeps the precision finite on noise-free ratings
-_PRIOR_SCATTER = 0.1
+_PRIOR_SCATTER = 0.5
 # Factors that still mean nothing would learn a prior of almost 0, and take long to escape it.
 _WARM_SWEEPS, _WARM_STD = 4, 0.3
 _SIDES: tuple[Side, Side] = ("user", "item")

@@ -10,6 +10,7 @@ from mfplay.messages import PlaygroundError
 from mfplay.models.base import Factors
 from mfplay.models.batches import Batch
 from mfplay.models.dates import BINS, Calendar
+from mfplay.models.penalties import factor_penalty
 from mfplay.models.ridge import solve_ridge
 from mfplay.models.row_groups import build_row_groups, padded
 from mfplay.models.sgd import update
@@ -20,8 +21,9 @@ from mfplay.steps import Steps
 # Each penalty weighs as much as this many typical ratings that show no change with time, so
 # they suit any rating scale and any span of dates.
 BIN_REG = 50.0
-BIAS_DRIFT_REG = 30.0
-TASTE_DRIFT_REG = 100.0
+BIAS_DRIFT_REG = 40.0
+TASTE_DRIFT_REG = 10.0
+TASTE_DRIFT_TIMES = 3.0  # a_u·dev also pays this many times what p_u would
 
 
 class TimeSvdpp(Svdpp):
@@ -52,7 +54,7 @@ class TimeSvdpp(Svdpp):
         prediction = formulas["prediction"].replace("(p_{u}", "(p_{u} + a_{u} dev_{u}(t)")
         biases = "b_{u} + α_{u} dev_{u}(t) + b_{i} + b_{i,bin(t)}"
         formulas["prediction"] = prediction.replace("b_{u} + b_{i}", biases)
-        formulas["objective"] += " + λ_{a} Σ_{u} ‖a_{u}‖²"
+        formulas["objective"] += " + Σ_{u} λ_{a,u} ‖a_{u}‖²"
         if self.biased:
             formulas["objective"] += " + λ_{α} Σ_{u} α_{u}² + λ_{t} Σ_{i,bin} b_{i,bin}²"
         return formulas
@@ -63,9 +65,14 @@ class TimeSvdpp(Svdpp):
         self._dev, self._cell = self._when(train.user, train.item, train.time)
         yield None
         typical = float(self._dev @ self._dev) / len(train) or 1.0
+        # A busy user's drift must not come cheaper than their p, or it would take p's place.
+        own = totals(train.user, self._dev**2, len(train.users)) / train.user_counts.clip(1)
         taste = TASTE_DRIFT_REG * typical * (float(train.value.std()) or 1.0)
-        self.drift_penalty = np.full(self.rows.shape[1], taste)
-        self.drift_penalty[: self.first_factor] = BIAS_DRIFT_REG * typical
+        taste_penalty = taste + TASTE_DRIFT_TIMES * own * factor_penalty(
+            self.settings, train.user_counts
+        )
+        self.drift_penalty = taste_penalty[:, None].repeat(self.rows.shape[1], 1)
+        self.drift_penalty[:, : self.first_factor] = BIAS_DRIFT_REG * typical
         dev, cell = self._dev[self.schedule.ratings, None], self._cell[self.schedule.ratings]
         self._batch_dates = [(dev[part], cell[part]) for part in self.schedule.batches]
 
@@ -102,7 +109,7 @@ class TimeSvdpp(Svdpp):
         for group in (yield from train.derived(build_row_groups, "user")):
             for rows, others, ratings, _ in group.pieces(vectors.shape[1]):
                 design = vectors.take(others, 0) * stretch.take(ratings)[..., None]
-                penalty = np.tile(self.drift_penalty, (len(rows), 1))
+                penalty = self.drift_penalty.take(rows, 0)
                 self.drift[rows] = solve_ridge(design, target.take(ratings), penalty)
                 yield None
 
