@@ -8,6 +8,7 @@ import pytest
 import mfplay
 from mfplay.messages import PlaygroundError
 from mfplay.models import model_class, timesvdpp
+from mfplay.models.base import FOLD_IN_CHARGES
 from mfplay.settings import Settings
 from mfplay.steps import finish
 from samples import random_ratings
@@ -212,4 +213,4 @@ def test_fold_in_adds_the_chosen_items_to_a_fitted_p():
     mean, _, b_i, _, q = model.factors()
     np.testing.assert_allclose(scores, mean + bias + b_i + q @ z)
     p = z - model.x[items].sum(axis=0) / 3**0.5
-    np.testing.assert_allclose((values - scores[items]) @ q[items], 0.2 * 3 * p)
+    np.testing.assert_allclose((values - scores[items]) @ q[items], 0.2 * FOLD_IN_CHARGES * p)
