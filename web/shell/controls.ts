@@ -80,7 +80,7 @@ function more(store: Store, uses: string[], shown: string[]): TemplateResult {
     <summary>${t("more")}</summary>
     <div class="stack">
       ${Object.entries(groups).map(([group, all]) => {
-        const names = all.filter((name) => !shown.includes(name));
+        const names = all.filter((name) => !shown.includes(name) && specOf(name).type !== "text");
         return names.length
           ? html`<h3>${t(`more.${group}`)}</h3>${names.map((name) => field(store, name))}`
           : nothing;

@@ -1,6 +1,7 @@
 import type { ReactiveController } from "lit";
 import type { Message } from "../runtime/protocol";
 import { reasonOf } from "../state/failure";
+import { namesIn } from "../state/table";
 import type { Part } from "./part";
 
 /** While a run trains, a view rests this long between questions, and leaves the worker to it. */
@@ -41,9 +42,7 @@ export class View<T> implements ReactiveController {
       this.answer = this.problem = undefined;
     }
     if (!run || !args || !this.host.isConnected) return;
-    const split = ["split", "split-seed", "heldout-share", "train-share"].map(
-      (n) => run.settings[n],
-    );
+    const split = namesIn("split").map((n) => run.settings[n]);
     const subject = JSON.stringify([
       store.dataKey.value,
       this.follows === "split" ? split : run.number,
