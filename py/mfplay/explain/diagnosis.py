@@ -26,8 +26,8 @@ def diagnose(
 ) -> Message:
     uses = model_class(settings.model).uses
     if diverged_at:
-        too_much_decay = settings.lr * settings.reg > 1 and settings.reg_scale == "rating"
-        cause = ".reg" if too_much_decay or "lr" not in uses else ""
+        # Each step multiplies a vector by 1 − γλ, which makes it grow once γλ passes 2.
+        cause = ".reg" if "lr" not in uses else ".decay" if settings.lr * settings.reg > 2 else ""
         return Message("diagnosis.diverged" + cause, epoch=diverged_at)
     last, best = curve[-1], best_epoch(curve, settings.metric)
     is_error = settings.metric in ERRORS
@@ -38,7 +38,6 @@ def diagnose(
     sign = 1 if is_error else -1
     margin = _NOTICEABLE * abs(level)
     gain = sign * (level - last.heldout)
-    worsened = sign * (last.heldout - best.heldout)
     if settings.model in ("mean", "biases", "popular"):
         return Message(f"diagnosis.{settings.model}")
     if not is_error:
@@ -47,32 +46,50 @@ def diagnose(
             f"diagnosis.ranking.{verdict}", score=round(last.heldout, 3), level=round(level, 3)
         )
 
+    verdict = _verdict(curve, best, settings, level)
+    return Message(f"diagnosis.{verdict}", epoch=best.epoch, gain=float(f"{gain:.2g}"))
+
+
+def _verdict(curve: Sequence[Epoch], best: Epoch, settings: Settings, level: float) -> str:
+    uses, margin = model_class(settings.model).uses, _NOTICEABLE * level
+    train = [epoch.train or 0 for epoch in curve]
+    heldout = [epoch.heldout or 0 for epoch in curve]
+    gain, remedy = level - heldout[-1], "" if "reg" in uses else ".k"
+    ahead = gain > margin
+
+    rises = [after - before for before, after in pairwise(train[len(train) // 2 :])]
+    if "lr" in uses and max(rises, default=0) > margin and min(rises) < 0:
+        return "bouncing.ahead" if ahead else "bouncing"
     # Overfitting needs both: the held-out error climbs while the training error falls.
-    if worsened > margin and (last.train or 0) < (best.train or 0):
-        return Message("diagnosis.overfitting" + ".k" * ("reg" not in uses), epoch=best.epoch)
-    earlier = curve[max(0, len(curve) - 1 - max(1, len(curve) // 4))]
-    improving = "epochs" in uses and (
-        len(curve) == 1 or (earlier.heldout or 0) - last.heldout > margin
-    )
-    if gain > margin:
-        return Message(
-            "diagnosis.improving" if improving else "diagnosis.good", gain=round(gain, 3)
-        )
+    if heldout[-1] - (best.heldout or 0) > margin and train[-1] < (best.train or 0):
+        return "overfitting" + remedy
+    # A gap is normal. It is too wide if little of the gain in training carries over.
+    close = train[-1] / heldout[-1] if heldout[-1] else 1
+    carried = gain / (level - train[-1]) if train[-1] < 0.85 * level else 1
+    if "k" in uses and ((close < 0.78 and carried < 0.1) or (close < 0.45 and carried < 0.33)):
+        return ("gap" if ahead else "memorizing") + remedy
     if "epochs" not in uses:
-        return Message("diagnosis.level." + ("k" if "k" in uses else "other"))
-    return Message(f"diagnosis.{_why_no_gain(curve, settings, level, improving)}")
+        return "good" if ahead else "level." + ("k" if "k" in uses else "other")
+
+    lately = max(0, len(curve) - 1 - max(1, len(curve) // 4))
+    train_fell, heldout_fell = train[lately] - train[-1], heldout[lately] - heldout[-1]
+    if ahead:
+        taking_off = gain < 3 * margin and train_fell > 2 * margin and heldout_fell > 0
+        return "improving" if heldout_fell > margin or taking_off else "good"
+    # The error rests at the baseline's level for a while, until the small start factors grow.
+    steady = all(after < before for before, after in pairwise(train[lately:]))
+    learning = len(curve) == 1 or heldout_fell > margin or (steady and train_fell > margin / 4)
+    return _why_no_gain(settings, learning)
 
 
-def _why_no_gain(curve: Sequence[Epoch], settings: Settings, level: float, improving: bool) -> str:
+def _why_no_gain(settings: Settings, learning: bool) -> str:
     uses = model_class(settings.model).uses
-    train, heldout = curve[-1].train or 0, curve[-1].heldout or 0
     if "k" in uses and settings.k == 0:
         return "underfitting.k"
-    if train < 0.8 * heldout and train < 0.85 * level:
-        return "memorizing" + ".k" * ("reg" not in uses)
-    jumps = [(b.train or 0) - (a.train or 0) for a, b in pairwise(curve)]
-    if "lr" in uses and max(jumps[len(jumps) // 2 :], default=0) > _NOTICEABLE * level:
-        return "bouncing"
-    if improving:
+    if "start_std" in uses and settings.start_std == 0 and settings.start is None:
+        return "underfitting.start"
+    if learning:
         return "underfitting.lr" if "lr" in uses else "underfitting.epochs"
+    if "biases" in uses and not settings.biases:
+        return "underfitting.biases"
     return "underfitting.reg" if "reg" in uses and settings.reg > 0 else "level.other"
