@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from mfplay.data.ratings import Ratings
-from mfplay.models.survey import Survey, survey
+from mfplay.models.survey import MOST_FACTORS, Survey, survey
 from mfplay.settings import SPECS, Choices
 from mfplay.steps import Steps
 
@@ -85,7 +85,7 @@ def _reg(found: Survey, chosen: Choices, share: float) -> float:
 def _step(found: Survey, offset: float, heaviest: float) -> float:
     """γ for a rating of average weight. `offset` is the μ that the factors have to carry."""
     # Steps add about γ of the noise to the error, so faint structure needs small ones.
-    jitter = min(max(found.structure, 0.005), 0.013)
+    jitter = min(max(2 * found.structure, 0.005), 0.013)
     safe = _LONGEST_STEP / (heaviest * (found.largest + offset))
     return min(jitter / (found.spread + offset / 8), safe)
 
@@ -104,7 +104,9 @@ def _start_std(found: Survey) -> float:
 
 def _factors(found: Survey) -> int:
     """Two more than the survey needed. Where noise prevails, it misses the weaker factors."""
-    return max(found.rank + 2, 0 if found.structure > 0.5 else 8)
+    if found.structure <= 0.5:
+        return max(found.rank + 2, 8)
+    return found.rank + 2 if found.rank < MOST_FACTORS else 2 * MOST_FACTORS
 
 
 def _weights(train: Ratings) -> tuple[float, float]:

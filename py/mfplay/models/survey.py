@@ -10,7 +10,7 @@ from mfplay.data.ratings import Ratings
 from mfplay.models.biases import baseline
 from mfplay.steps import Steps
 
-_MOST_FACTORS = 8
+MOST_FACTORS = 8
 _MOST_WORK = 14_000_000  # ratings × sweeps: about a third of a second in the browser
 _MOST_BIAS_REG = 25.0
 _SWEEPS = 8  # for a new factor
@@ -78,7 +78,7 @@ def _probe(train: Ratings, residual: Floats, reg: float) -> Steps[tuple[float, i
     check_user, check_item = train.user.take(check), train.item.take(check)
     factors: list[tuple[Floats, Floats]] = []
     structure, rank, work = 0.0, 0, 0
-    while len(factors) < _MOST_FACTORS and work < _MOST_WORK - _SWEEPS * len(fit) * bool(factors):
+    while len(factors) < MOST_FACTORS and work < _MOST_WORK - _SWEEPS * len(fit) * bool(factors):
         factors.append((np.zeros(len(train.users)), random.normal(0, 0.3, len(train.items))))
         # The new factor settles first, and then the earlier ones make room for it.
         for age, (p, q) in enumerate(reversed(factors)):
@@ -93,7 +93,7 @@ def _probe(train: Ratings, residual: Floats, reg: float) -> Steps[tuple[float, i
         if share < structure + _WORTHWHILE and (structure or len(factors) >= _TRIES):
             return max(structure, share), rank
         structure, rank = share, len(factors) if share else 0
-    return structure, _MOST_FACTORS
+    return structure, MOST_FACTORS if structure else 0
 
 
 def _solve(
