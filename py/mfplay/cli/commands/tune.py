@@ -1,0 +1,91 @@
+"""Try a grid of one or two settings, and choose the best on validation ratings."""
+
+import argparse
+import json
+import sys
+import warnings
+
+from mfplay.api import fit, split
+from mfplay.cli.options import add_settings, chosen, progress_bar
+from mfplay.evaluation.sweep import Point, Sweep
+from mfplay.messages import Message, PlaygroundError
+from mfplay.settings import Choices, public
+from mfplay.tuning import tune
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--over", action="append", metavar="NAME[=A,B,…]", help=str(Message("tune.help.over"))
+    )
+    parser.add_argument("--folds", type=int, default=1, help=str(Message("tune.help.folds")))
+    add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    settings = chosen(args)
+    train, heldout = split(str(settings.pop("data")), **settings)
+    settings.pop("heldout", None)
+    for note in train.source.notes:
+        print(note, file=sys.stderr)
+    axes = [text.partition("=") for text in args.over or ["reg"]]
+    over = {name: values.split(",") if equals else None for name, equals, values in axes}
+    if len(over) < len(axes):
+        raise PlaygroundError("error.sweep.count")
+
+    with progress_bar("%") as bar, warnings.catch_warnings(action="ignore"):
+        bar.total = 100
+        result = tune(
+            train,
+            heldout,
+            over=over,
+            folds=args.folds,
+            on_progress=lambda share: bar.update(int(100 * share) - bar.n),
+            **settings,
+        )
+        # Only now, with the winner chosen, are the held-out ratings used.
+        final = result.best and fit(train, heldout, on_epoch=None, **settings | result.best.values)
+    score = final.curve[-1].heldout if final and not final.diverged_at else None
+    print(json.dumps(_as_json(result, score)) if args.json else _as_text(result, score))
+    if result.best is None:
+        raise PlaygroundError("error.sweep.no-winner")
+    if final and final.diverged_at:
+        raise PlaygroundError(final.diagnosis.key, **final.diagnosis.args)
+
+
+def _spelled(values: Choices) -> Choices:
+    return {public(name): value for name, value in values.items()}
+
+
+def _as_json(result: Sweep, heldout: float | None) -> dict[str, object]:
+    def plain(point: Point) -> dict[str, object]:
+        return point._asdict() | {"values": _spelled(point.values)}
+
+    return {
+        "metric": result.metric,
+        "folds": result.folds,
+        "points": [plain(point) for point in result.points],
+        "baselines": result.baselines,
+        "best": result.best and plain(result.best),
+        "heldout": heldout,
+    }
+
+
+def _as_text(result: Sweep, heldout: float | None) -> str:
+    crossed = result.folds > 1
+    rows = [[*map(public, result.grid), "train", "validation", *["spread"] * crossed, ""]]
+    for point in result.points:
+        scores = (point.train, point.validation, *[point.spread] * crossed)
+        mark = "diverged" if point.diverged else "best" if point == result.best else ""
+        values = (str(value).lower() for value in point.values.values())
+        rows.append([*values, *("-" if s is None else f"{s:.4f}" for s in scores), mark])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
+    metric = result.metric.upper()
+    for name, level in result.baselines.items():
+        lines.append(str(Message("tune.baseline", name=name, metric=metric, score=f"{level:.4f}")))
+    if result.best:
+        winner = " ".join(f"{n}={v}".lower() for n, v in _spelled(result.best.values).items())
+        lines.append(str(Message("tune.best", settings=winner)))
+    if heldout is not None:
+        lines.append(str(Message("tune.heldout", metric=metric, score=f"{heldout:.4f}")))
+    return "\n".join(lines)

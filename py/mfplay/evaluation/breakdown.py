@@ -1,0 +1,48 @@
+"""Held-out error by how much training had to go on: where cold start shows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mfplay.arrays import Floats, totals
+from mfplay.data.splits import Split
+from mfplay.messages import PlaygroundError
+from mfplay.models.base import Model
+from mfplay.models.biases import baseline
+from mfplay.models.row_groups import Side
+from mfplay.steps import Steps
+
+_FEWEST = (0, 1, 3, 6, 11, 21, 51, 101, 201, 501)  # training ratings, for each band
+
+
+class Band(NamedTuple):
+    """The held-out ratings whose user (or item) has `low` to `high` training ratings."""
+
+    low: int
+    high: int | None  # None: no upper limit
+    ratings: int
+    error: float
+    baseline: float  # the biases baseline's error on the same ratings
+
+
+def error_by_count(model: Model, split: Split, side: Side) -> Steps[list[Band]]:
+    """MAE if that is the model's `metric`, and otherwise RMSE. Empty bands are left out."""
+    if not model.predicts_ratings:
+        raise PlaygroundError("error.metric.ranking", model=model.settings.model, metric="RMSE")
+    train, heldout = split
+    counts = train.user_counts if side == "user" else train.item_counts
+    row_band = np.searchsorted(_FEWEST, counts, "right") - 1
+    band = row_band.take(heldout.user if side == "user" else heldout.item)
+    sizes = np.bincount(band, minlength=len(_FEWEST))
+    power = 1 if model.settings.metric == "mae" else 2
+
+    def errors(predictions: Floats) -> Floats:
+        misses = np.abs(model.clipped(predictions) - heldout.value) ** power
+        return np.asarray((totals(band, misses, len(sizes)) / sizes.clip(1)) ** (1 / power))
+
+    own = errors((yield from model.predict_steps(heldout)))
+    biases = yield from baseline(train)
+    level = errors((yield from biases.predict_steps(heldout)))
+    highs = [*(low - 1 for low in _FEWEST[1:]), None]
+    bands = zip(_FEWEST, highs, sizes.tolist(), own.tolist(), level.tolist(), strict=True)
+    return [Band(*row) for row in bands if row[2]]

@@ -1,0 +1,83 @@
+"""The values that a sweep tries, and the order in which it tries them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+from mfplay.messages import PlaygroundError
+from mfplay.models import model_class
+from mfplay.settings import SPECS, Choices, Settings, Value, public
+
+Grid = dict[str, list[Value]]
+Wanted = Mapping[str, Sequence[object] | None]  # None asks for the setting's default grid
+
+MOST_POINTS = 400
+_ROUND_NUMBERS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
+_EPOCHS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300)
+
+
+def swept_names(wanted: Wanted) -> list[str]:
+    """The Python names of the one or two settings to sweep."""
+    names = [name.replace("-", "_") for name in wanted]
+    if not 1 <= len(set(names)) == len(names) <= 2:
+        raise PlaygroundError("error.sweep.count")
+    return names
+
+
+def make_grid(wanted: Wanted, usual: Settings) -> Grid:
+    """Checked values without repeats, numbers in rising order. `usual` has the defaults."""
+    uses, grid = model_class(usual.model).uses, Grid()
+    for name, given in zip(swept_names(wanted), wanted.values(), strict=True):
+        if name not in uses:
+            key = "error.sweep.unused" if uses else "error.sweep.nothing"
+            words = ", ".join(map(public, uses))
+            raise PlaygroundError(key, model=usual.model, name=public(name)[:40], words=words)
+        values = default_values(name, usual) if given is None else given
+        unique = dict.fromkeys(SPECS[name].parse(public(name), value) for value in values)
+        grid[name] = sorted(unique, key=lambda v: v if isinstance(v, int | float) else math.inf)
+    if not 1 <= (count := math.prod(map(len, grid.values()))) <= MOST_POINTS:
+        raise PlaygroundError("error.sweep.size", count=count, most=MOST_POINTS)
+    return grid
+
+
+def default_values(name: str, usual: Settings) -> Sequence[Value]:
+    """Every choice; round numbers along a slider; or doublings on both sides of the default."""
+    spec, default = SPECS[name], getattr(usual, name)
+    if spec.type == "bool":
+        return (False, True)
+    if spec.type == "choice":
+        return spec.words
+    if name == "epochs":
+        return [n for n in _EPOCHS if n <= 4 * default]
+    if spec.type == "int":
+        low, high = spec.slider or (0, 10)
+        return [n for n in _ROUND_NUMBERS if low <= n <= high]
+    centre = default if isinstance(default, float) and default else 1.0
+    doublings = (float(f"{centre * 2.0**n:.2g}") for n in range(-4, 5))
+    return [min(max(value, spec.low), spec.high) for value in doublings]
+
+
+def cells(grid: Grid) -> list[Choices]:
+    """Every combination, with the last setting changing fastest."""
+    return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+
+
+def coarse_first(grid: Grid) -> list[Choices]:
+    """Every combination: the corners, then the points halfway between, and so on."""
+    depths = {name: _depths(len(values)) for name, values in grid.items()}
+
+    def depth(cell: Choices) -> int:
+        return max((depths[name][grid[name].index(cell[name])] for name in cell), default=0)
+
+    return sorted(cells(grid), key=depth)
+
+
+def _depths(count: int) -> list[int]:
+    """How many halvings of the line it takes to reach each position."""
+    depths, gaps = [0] * count, [(0, count - 1)]
+    for low, high in gaps:
+        if high - low > 1:
+            middle = (low + high) // 2
+            depths[middle] = max(depths[low], depths[high]) + 1
+            gaps += [(low, middle), (middle, high)]
+    return depths

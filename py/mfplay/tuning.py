@@ -1,0 +1,50 @@
+"""Choosing settings from a notebook: see docs/tuning.md."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from mfplay.api import Data, load, split
+from mfplay.data.ratings import Ratings
+from mfplay.data.splits import pair
+from mfplay.evaluation.grids import Wanted
+from mfplay.evaluation.sweep import Sweep, sweep
+from mfplay.settings import check
+from mfplay.steps import Progress, Steps, finish
+
+
+def tune(
+    data: Data = "films",
+    heldout: Data | None = None,
+    *,
+    over: str | Sequence[str] | Wanted = "reg",
+    folds: int = 1,
+    on_progress: Callable[[float], object] | None = None,
+    **settings: object,
+) -> Sweep:
+    """Sweeps one or two settings on the ratings that `fit` would train on.
+
+    `over` is a name, two names, or a dict from names to the values to try. `folds` above 1
+    cross-validates. `on_progress` is called with the share of the work that is done.
+    """
+    if isinstance(heldout, Ratings):
+        train, _ = pair(load(data, **settings), heldout)
+    else:
+        train, _ = split(data, heldout=heldout, **settings)
+    wanted = (
+        over
+        if isinstance(over, Mapping)
+        else dict.fromkeys([over] if isinstance(over, str) else over)
+    )
+    steps = sweep(train, check(settings), wanted, folds)
+    return finish(_reporting(steps, on_progress) if on_progress else steps)
+
+
+def _reporting(steps: Steps[Sweep], on_progress: Callable[[float], object]) -> Steps[Sweep]:
+    while True:
+        try:
+            step = next(steps)
+        except StopIteration as end:
+            result: Sweep = end.value
+            return result
+        if isinstance(step, Progress):
+            on_progress(step.share)
+        yield step
