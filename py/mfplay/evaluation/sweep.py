@@ -54,7 +54,7 @@ def sweep(train: Ratings, choices: Choices, wanted: Wanted, folds: int = 1) -> S
     # One run passes through every number of epochs.
     runs = coarse_first({name: values for name, values in tally.grid.items() if name != "epochs"})
 
-    for fold in range(folds):  # the outer loop: only one fold is in memory at a time
+    for fold in range(folds):  # the outer loop, so that folds need not all stay in memory
         split = yield from train.derived(_fold, usual.split, usual.split_seed, fold, folds)
         tally.add_levels((yield from baseline_levels(split, usual, usual.metric)))
         for number, values in enumerate(runs):
