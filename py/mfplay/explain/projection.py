@@ -4,30 +4,64 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Floats
+from mfplay.arrays import Floats, random_stream, totals
+from mfplay.data.ratings import Ratings
+from mfplay.models.biases import baseline
+from mfplay.steps import Steps
+
+_SKETCH_RATINGS = 100_000
+_SKETCH_ROUNDS = 8
+_TILTS = 4
 
 
 class Plane(NamedTuple):
     centre: Floats  # k
-    axes: Floats  # k × 2
+    axes: Floats  # k × 2, at right angles
     share: float  # of the vectors' variance that the plane keeps
 
     def project(self, vectors: Floats) -> Floats:
         return (vectors - self.centre) @ self.axes
 
 
-def principal_plane(vectors: Floats, previous: Floats) -> Plane:
-    """The plane of greatest variance, turned so that the points land closest to `previous`.
+def steady_plane(vectors: Floats, sketch: Floats) -> Plane:
+    """A plane of high variance, turned so that the points land close to their `sketch`.
 
-    Principal axes have no fixed sign or order, so without the turn (an orthogonal Procrustes
-    problem) the picture would flip at random.
+    Principal axes have no fixed sign, and swap when two variances cross, so a map on them would
+    flip. This starts from the plane that best matches the sketch (a Procrustes problem), and tilts
+    it towards the principal plane by a few power iterations. It moves smoothly with the vectors.
     """
     centre = vectors.mean(axis=0)
     centred = vectors - centre
     centred /= np.abs(centred).max() or 1  # a heavy λ leaves factors whose squares underflow
-    variances, directions = np.linalg.eigh(centred.T @ centred)
-    axes = directions[:, :-3:-1]
-    if previous.any():
-        left, _, right = np.linalg.svd((centred @ axes).T @ previous)
-        axes = axes @ left @ right
-    return Plane(centre, axes, float(variances[-2:].sum() / (variances.sum() or 1)))
+    axes = _nearest_orthonormal(centred.T @ sketch)
+    for _ in range(_TILTS):
+        axes = _nearest_orthonormal(centred.T @ (centred @ axes) + 1e-9 * axes)
+    kept, whole = np.square(centred @ axes).sum(), np.square(centred).sum()
+    return Plane(centre, axes, float(kept / (whole or 1)))
+
+
+def sketch_items(train: Ratings, by_value: bool) -> Steps[Floats]:
+    """A rough place for each item, from the ratings alone, so it is the same for every run.
+
+    These are the top two singular vectors of what the biases leave of the ratings or, for a model
+    that ranks, of who rated what.
+    """
+    some = train.select(slice(None, None, -(-len(train) // _SKETCH_RATINGS)))
+    cells = np.ones(len(some))
+    if by_value:
+        cells = some.value - (yield from baseline(train)).predict(some.user, some.item)
+    cells /= np.sqrt(some.user_counts[some.user] * (5.0 + some.item_counts[some.item]))
+    # The first vector of who-rated-what is only popularity.
+    places = random_stream(0).normal(size=(len(train.items), 2 if by_value else 3))
+    for _ in range(_SKETCH_ROUNDS):
+        for column in places.T:
+            users = totals(some.user, cells * column.take(some.item), len(train.users))
+            column[:] = totals(some.item, cells * users.take(some.user), len(train.items))
+        places = np.linalg.qr(places).Q if len(places) > 2 else places
+        yield None
+    return places[:, -2:]
+
+
+def _nearest_orthonormal(axes: Floats) -> Floats:
+    left, _, right = np.linalg.svd(axes, full_matrices=False)
+    return np.asarray(left @ right)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mfplay.arrays import Floats, Ints
-from mfplay.explain.projection import principal_plane
+from mfplay.explain.projection import sketch_items, steady_plane
+from mfplay.explain.similar import like_item
 from mfplay.models.base import Factors
 from mfplay.models.biases import baseline
 from mfplay.models.row_groups import Side
@@ -17,6 +18,7 @@ from mfplay.views.names import counts_of, entries, most_rated
 
 MOST_DRAWN = 1500
 _COLOURS = 10
+_NEIGHBOURS = 5
 
 
 class _Placing(NamedTuple):
@@ -51,7 +53,7 @@ def points(
     train = scene.split.train
     items = yield from _drawn(scene, "item")
     factors = scene.model.factors() or (yield from baseline(train)).factors()
-    place = _placing(scene, factors, items)
+    place = yield from _placing(scene, factors, items)
 
     def place_users(rows: Ints) -> Floats:
         return place.user(factors.p[rows], factors.user_bias[rows], train.user_counts[rows])
@@ -74,9 +76,12 @@ def points(
     return answer
 
 
-def _neighbours(scene: Scene, item: int) -> Steps[tuple[list[int], list[float]]]:
-    yield None
-    return [], []
+def _neighbours(scene: Scene, item: int) -> Steps[tuple[Ints, list[float]]]:
+    """By all k factors, and not by the two that are drawn."""
+    train = scene.split.train
+    known = train.item_counts[item] or (train.items.tags and train.items.tags[item])
+    near = (yield from like_item(scene.model, item, _NEIGHBOURS)).items if known else []
+    return train.items.find([n.item for n in near]), [n.similarity for n in near]
 
 
 def _drawn(scene: Scene, side: Side) -> Steps[Ints]:
@@ -85,11 +90,15 @@ def _drawn(scene: Scene, side: Side) -> Steps[Ints]:
     return order[counts_of(train, side)[order] > 0]
 
 
-def _placing(scene: Scene, factors: Factors, items: Ints) -> _Placing:
-    q, counts = factors.q, scene.split.train.item_counts
+def _placing(scene: Scene, factors: Factors, items: Ints) -> Steps[_Placing]:
+    train = scene.split.train
+    q, counts = factors.q, train.item_counts
     if q.shape[1] >= 2:
-        last_seen = scene.memory.setdefault("map", np.zeros((len(counts), 2)))
-        plane = principal_plane(q[items], last_seen[items])
+        sketch = yield from train.derived(sketch_items, scene.model.predicts_ratings)
+        last_seen = scene.memory.setdefault("map", sketch.copy())
+        # With only two factors the plane has no room to turn over, and could only jump to its
+        # mirror image. So it follows the last picture instead.
+        plane = steady_plane(q[items], (last_seen if q.shape[1] == 2 else sketch)[items])
         flat = plane.project(q[items])
         unit = _radius(flat)
         last_seen[items] = flat / unit

@@ -1,0 +1,125 @@
+"""Runs as the page's worker drives them, and the published numbers."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from samples import DATA
+
+import mfplay
+from mfplay import history
+from mfplay.dispatcher import Dispatcher
+from mfplay.steps import finish
+from mfplay.workshop import Workshop
+
+MINIATURE = DATA / "miniature"
+PUBLISHED = (
+    *(MINIATURE / "train.csv", "--heldout", MINIATURE / "heldout.csv"),
+    *("--start", MINIATURE / "start.csv", "--no-shuffle", "--lr", 0.03, "--reg", 0.05),
+    *("--epochs", 300, "--json"),
+)
+
+
+def replies_of(dispatcher):
+    replies, busy = [], True
+    while busy:
+        text, _, busy = dispatcher.work(0.01)
+        replies += json.loads(text)
+    return replies
+
+
+def train(dispatcher, job, shown=0, **choices):
+    request = {"type": "train", "owner": 1, "job": job, "run": shown, "choices": choices}
+    dispatcher.receive(json.dumps(request))
+
+
+@pytest.mark.parametrize(("k", "rmse"), [(0, 0.5786), (2, 0.3691)])
+def test_the_miniature_gives_the_published_numbers(cli, k, rmse):
+    result = json.loads(cli("fit", *PUBLISHED, "--k", k).out)
+    assert len(result["train_rmse"]) == len(result["heldout_rmse"]) == 300
+    assert result["heldout_rmse"][-1] == pytest.approx(rmse, abs=5e-5)
+    assert result["baselines"]["mean"] == pytest.approx(0.7989, abs=5e-5)
+    assert mfplay.fit("miniature", k=k).heldout_rmse == pytest.approx(result["heldout_rmse"])
+
+
+def test_one_step_of_the_worked_example(tmp_path):
+    (tmp_path / "one.csv").write_text("user,item,rating\nu,i,4\n")
+    (tmp_path / "start.csv").write_text("side,id,f1,f2\nuser,u,1.2,0.8\nitem,i,1.5,0.5\n")
+    settings = {"biases": False, "clip": False, "lr": 0.1, "reg": 0.02, "epochs": 1}
+    fitted = mfplay.fit(tmp_path / "one.csv", start=tmp_path / "start.csv", **settings)
+    assert fitted.factors.p[0] == pytest.approx([1.4676, 0.8884])
+    assert fitted.factors.q[0] == pytest.approx([1.713, 0.643])
+    assert fitted.predict("u", "i") == pytest.approx(3.08524)
+
+
+def test_the_built_in_films():
+    assert repr(mfplay.load("films")) == "<Ratings: 34,460 by 662 users of 300 items>"
+    full = mfplay.load("films-full")
+    assert len(full) == 100_004
+    assert "The Matrix (1999)" in full.items.titles
+
+
+def test_changing_the_seed_leaves_the_split_alone():
+    a, b = (mfplay.fit("music", seed=seed, epochs=1) for seed in (0, 1))
+    assert a.baselines == b.baselines
+    assert a.heldout_rmse != b.heldout_rmse
+
+
+def test_command_errors_are_short_and_have_a_status(cli):
+    assert cli("fit", "films", "--k", 201) == (
+        1,
+        "",
+        "mfplay: k must be a whole number from 0 to 200, not “201”.\n",
+    )
+    assert cli("fit", "films", "--nonsense").status == 2
+    status, out, err = cli("fit", "films", "--lr", 1, "--json")
+    assert (status, json.loads(out)["diverged_at"]) == (1, 1)
+    assert "learning rate" in err
+
+
+def test_a_closed_pipe_leaves_no_traceback():
+    command = [sys.executable, "-m", "mfplay", "fit", "worked", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=Path(mfplay.__file__).parents[1], **pipes) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_history_keeps_to_its_budget_and_replays_exactly(monkeypatch):
+    monkeypatch.setattr(history, "BUDGET_BYTES", 400_000)
+    _, run = finish(Workshop().run_for({"data": "music", "k": 8}))
+    finish(run.reach(100))
+    assert run.history.nbytes <= 400_000
+    for epoch in 37, 38, 5, 100:
+        fresh = mfplay.fit("music", k=8, epochs=epoch).model
+        np.testing.assert_array_equal(finish(run.history.model_at(epoch)).rows, fresh.rows)
+
+
+def test_a_run_cancelled_in_mid_epoch_resumes_and_reports_every_epoch():
+    dispatcher = Dispatcher()
+    train(dispatcher, 1, k=100, epochs=3)
+    while '"epoch"' not in dispatcher.work(1e-4)[0]:
+        pass
+    dispatcher.work(1e-4)
+    dispatcher.receive(json.dumps({"type": "cancel", "job": 1}))
+    train(dispatcher, 2, k=100, epochs=5)
+    replies = replies_of(dispatcher)
+    assert {reply["job"] for reply in replies} == {2}
+    curve = [reply["body"]["heldoutRmse"] for reply in replies if reply["type"] == "epoch"]
+    assert curve == mfplay.fit("films", k=100, epochs=5).heldout_rmse
+
+
+def test_running_out_of_memory_is_a_message_and_the_next_run_works(monkeypatch):
+    def exhausted(self, epoch):
+        raise MemoryError
+
+    dispatcher = Dispatcher()
+    with monkeypatch.context() as patch:
+        patch.setattr("mfplay.models.sgd.Sgd.train_epoch", exhausted)
+        train(dispatcher, 1, data="worked")
+        assert replies_of(dispatcher)[-1]["body"]["key"] == "error.memory"
+    train(dispatcher, 2, data="worked")
+    assert replies_of(dispatcher)[-1]["type"] == "done"

@@ -1,0 +1,78 @@
+"""Downloads that fail and workers that die: the page says so, and carries on."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from static_server import Handler, serve
+
+import mfplay
+
+DAMAGE = {
+    "cut off": lambda body: body[: len(body) // 2],
+    "corrupt": lambda body: body[:2000] + bytes(50_000) + body[52_000:],
+    "missing": None,
+}
+
+
+def damaging_once(part, damage):
+    class Damaging(Handler):
+        struck = False
+
+        def do_GET(self):
+            if part not in self.path or Damaging.struck:
+                return super().do_GET()
+            Damaging.struck = True
+            if damage is None:
+                return self.send_error(404)
+            self.send_response(200)
+            self.send_header("Cache-Control", "max-age=600")
+            self.end_headers()
+            return self.wfile.write(damage(Path(self.translate_path(self.path)).read_bytes()))
+
+    return Damaging
+
+
+@pytest.mark.parametrize(
+    ("part", "damage"),
+    [
+        (".wasm", "corrupt"),
+        ("start-stdlib", "cut off"),
+        ("start-numpy", "corrupt"),
+        ("start-engine", "missing"),
+        ("assets/worker", "missing"),
+        ("films-full", "cut off"),
+    ],
+)
+def test_a_bad_download_gets_a_message_and_a_retry(visit, part, damage):
+    with serve(handler=damaging_once(part, DAMAGE[damage])) as url:
+        playground = visit("data=films-full&epochs=1", wait="mf-error", url=url)
+        expect(playground.page.get_by_role("alert")).to_contain_text("Check your connection")
+        playground.click("Try again")
+        assert playground.wait()["epochs"] == 1
+        expect(playground.page.get_by_role("alert")).to_have_count(0)
+    playground.faults.clear()  # the browser logs the bad download
+
+
+@pytest.mark.parametrize(
+    ("death", "words"),
+    [
+        ("setTimeout(() => { throw new Error('gone') })", "stopped unexpectedly"),
+        ("close()", "stopped answering"),
+    ],
+)
+def test_a_dead_worker_is_replaced_with_the_settings_intact(visit, death, words):
+    playground = visit("k=3&epochs=5")
+    page = playground.page
+    page.workers[0].evaluate(f"() => {{ setTimeout(() => {{ {death} }}, 50) }}")
+    page.wait_for_timeout(300)
+    if words == "stopped answering":
+        playground.set(seed=0, wait=None)
+    expect(page.get_by_role("alert")).to_contain_text(words, timeout=40_000)
+    playground.forget_events()
+    playground.click("Try again")
+    assert playground.wait()["heldoutRmse"] == pytest.approx(
+        mfplay.fit(k=3, epochs=5).heldout_rmse[-1]
+    )
+    expect(playground.panel("map").locator("svg text").first).to_be_visible()
+    playground.faults.clear()
