@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable
-from os import PathLike
 from time import perf_counter
 
 from mfplay.data.ratings import Ratings
@@ -12,17 +11,22 @@ from mfplay.evaluation.metrics import Epoch, baseline_levels
 from mfplay.explain.diagnosis import diagnose
 from mfplay.fitted import Fitted
 from mfplay.run import resolve, start_run
-from mfplay.settings import check, updated
+from mfplay.settings import check, names_in, updated
 from mfplay.steps import finish
 
-Data = Ratings | str | PathLike[str]
+Data = object
+"""Ratings, a built-in set's name, a path, a URL, an array, a pandas frame or a sparse matrix."""
 
 
 def load(data: Data = "films", **settings: object) -> Ratings:
-    """Ratings from a built-in set's name or a file."""
-    if isinstance(data, Ratings):
-        return data
-    return finish(open_ratings(updated(check({"data": data, **settings}))))
+    """Ratings from any `Data`, which `heldout`, `items`, `users` and `start` may be too."""
+    given = {"data": data, **settings}
+    objects = {
+        name: given.pop(name)
+        for name in names_in("data")
+        if not isinstance(given.get(name), str | None)
+    }
+    return finish(open_ratings(updated(check(given)), objects))
 
 
 def split(data: Data, **settings: object) -> Split:

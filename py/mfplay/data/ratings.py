@@ -65,6 +65,15 @@ class StartFactors:
 
 
 @dataclass(frozen=True, eq=False)
+class Understood:
+    """How the data was read, to show to the user."""
+
+    ratings: Ratings  # all of them, before any split
+    options: Choices = field(default_factory=dict)  # the reading options in force
+    columns: Sequence[dict[str, Any]] = ()  # each one's name, role and first cells
+
+
+@dataclass(frozen=True, eq=False)
 class Source:
     """What came with the ratings. Every part of a split shares it."""
 
@@ -76,6 +85,7 @@ class Source:
     presets: dict[str, Choices] = field(default_factory=dict)  # defaults, by model
     planted: dict[str, Floats] = field(default_factory=dict)  # synthetic items' true axes
     noise: float | None = None  # the RMSE that the true model would have
+    understood: Understood | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,29 +1,32 @@
 """From the data settings to ratings: a built-in name, or the files that the user named."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from mfplay.data.builtin import BUILT_IN
-from mfplay.data.ratings import Ratings
-from mfplay.settings import Settings
+from mfplay.data.ratings import Ratings, Understood
+from mfplay.settings import Settings, names_in
 from mfplay.steps import Steps
 
 
-def open_ratings(settings: Settings) -> Steps[Ratings]:
-    """`data`, with `heldout` and `start` in its source, and `items` and `users` in its catalogs."""
-    yield None
-    built_in = BUILT_IN.get(settings.data.lower())
-    if built_in and not (settings.heldout or settings.items or settings.users or settings.start):
-        return built_in()
-    from mfplay.data import readers
+def open_ratings(settings: Settings, objects: Mapping[str, object] = {}) -> Steps[Ratings]:
+    """`data`, with `heldout` and `start` in its source, and `items` and `users` in its catalogs.
 
-    ratings = built_in() if built_in else readers.read_ratings(settings.data)
-    source = ratings.source
-    if settings.items:
-        ratings = replace(ratings, items=readers.with_items(ratings.items, settings.items))
-    if settings.users:
-        ratings = replace(ratings, users=readers.with_users(ratings.users, settings.users))
-    if settings.heldout:
-        source = replace(source, heldout=readers.read_ratings(settings.heldout))
-    if settings.start:
-        source = replace(source, start=readers.read_start(settings.start))
-    return replace(ratings, source=source)
+    `objects` holds arrays, frames or ratings that stand in for those settings' files.
+    """
+    yield None
+    files = {name: file for name in names_in("data") if (file := getattr(settings, name))}
+    given = {"data": "films", **files, **objects}
+    data, built = given["data"], None
+    if isinstance(data, Ratings):
+        built = data
+    elif isinstance(data, str) and data.lower() in BUILT_IN:
+        whole = BUILT_IN[data.lower()]()
+        built = replace(whole, source=replace(whole.source, understood=Understood(whole)))
+    if built is not None:
+        del given["data"]
+        if not given:
+            return built
+    from mfplay.data.readers import read_all  # The page's first view does without the readers.
+
+    return (yield from read_all(built, given, settings))

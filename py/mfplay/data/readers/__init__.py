@@ -1,55 +1,69 @@
-"""From files to ratings."""
+"""From files, URLs and arrays to ratings. Imported only when there is something to read.
 
-import csv
+bytes (fetch, opening) → cells (text, sheets, memory) → what the columns mean (layout, columns)
+→ one entry a rating (entries) → counted, checked ratings (tidy).
+"""
+
 from dataclasses import replace
-from pathlib import Path
 
-import numpy as np
-
-from mfplay.data.ratings import Catalog, Ratings, Source, StartFactors
+from mfplay.data.ratings import Ratings
+from mfplay.data.readers.columns import plan_columns
+from mfplay.data.readers.entries import read_entries
+from mfplay.data.readers.fetch import fetch
+from mfplay.data.readers.opening import companions, open_table
+from mfplay.data.readers.sides import read_start, with_catalog
+from mfplay.data.readers.tidy import tidy
+from mfplay.data.splits import pair
 from mfplay.messages import PlaygroundError
+from mfplay.settings import Settings, updated
+from mfplay.steps import Steps
 
 
-def _rows(path: str) -> list[list[str]]:
-    if not Path(path).is_file():
-        raise PlaygroundError("error.data.unknown", name=Path(path).name, words="films")
-    lines = Path(path).read_text("utf-8").replace("::", "\t").splitlines()
-    return list(csv.reader(lines, delimiter="\t" if "\t" in lines[0] else ","))
+def read_all(built: Ratings | None, given: dict[str, object], settings: Settings) -> Steps[Ratings]:
+    """`given` has the file or object for `data`, unless that is `built`, and for each side file."""
+    files = {role: fetch(source, role) for role, source in given.items()}
+    if built is None:
+        files = (yield from companions(files["data"])) | files
+        built = yield from _read_ratings(files.pop("data"), settings)
+    ratings, source = built, built.source
+    heldout = source.heldout
+    if "heldout" in files:
+        # What the training file settled, such as day before month, holds for its partner.
+        found = source.understood.options if source.understood else {}
+        order = found.get("date_order") or settings.date_order
+        like_training = updated({"date_order": order, "kind": source.kind}, settings)
+        heldout = yield from _read_ratings(files["heldout"], like_training)
+        if ratings.users.position.keys().isdisjoint(heldout.users.ids) and (
+            ratings.items.position.keys().isdisjoint(heldout.items.ids)
+        ):
+            raise PlaygroundError("error.read.strangers", file=heldout.source.name)
+        source = replace(source, notes=source.notes + heldout.source.notes)
+    if heldout is not None:
+        ratings, heldout = pair(ratings, heldout)
+
+    notes = list(source.notes)
+    users, items = ratings.users, ratings.items
+    # The other options describe the ratings, not the files beside them.
+    plain = Settings(encoding=settings.encoding, decimal=settings.decimal)
+    if "users" in files:
+        table = yield from open_table(files["users"], plain, "user")
+        users = yield from with_catalog(users, table, "user", notes)
+    if "items" in files:
+        table = yield from open_table(files["items"], plain, "item")
+        items = yield from with_catalog(items, table, "item", notes)
+    if "start" in files:
+        table = yield from open_table(files["start"], plain, "start")
+        source = replace(source, start=(yield from read_start(table, ratings, notes)))
+    if heldout is not None:
+        heldout = replace(heldout, users=users, items=items)
+    source = replace(source, heldout=heldout, notes=tuple(notes))
+    return replace(ratings, users=users, items=items, source=source)
 
 
-def read_ratings(path: str) -> Ratings:
-    rows = _rows(path)
-    rows = rows[rows[0][2].isalpha() :]
-    users: dict[str, int] = {}
-    items: dict[str, int] = {}
-    return Ratings(
-        np.array([users.setdefault(row[0], len(users)) for row in rows], np.intp),
-        np.array([items.setdefault(row[1], len(items)) for row in rows], np.intp),
-        np.array([float(row[2]) for row in rows]),
-        Catalog(list(users)),
-        Catalog(list(items)),
-        np.array([float(row[3]) for row in rows]) if len(rows[0]) > 3 else None,
-        source=Source(Path(path).name),
-    )
-
-
-def with_items(items: Catalog, path: str) -> Catalog:
-    rows = {row[0]: row for row in _rows(path)}
-    found = [rows.get(name, [name, name, ""]) for name in items.ids]
-    tags = [tuple(filter(None, row[2].split("|"))) for row in found]
-    return Catalog(items.ids, [row[1] for row in found], tags)
-
-
-def with_users(users: Catalog, path: str) -> Catalog:
-    header, *rows = _rows(path)
-    tags = {r[0]: tuple(map(": ".join, zip(header[1:], r[1:], strict=True))) for r in rows}
-    return replace(users, tags=[tags.get(name, ()) for name in users.ids])
-
-
-def read_start(path: str) -> StartFactors:
-    rows = _rows(path)
-    users, items = (
-        {row[1]: np.array(row[2:], float) for row in rows if row[0] == side}
-        for side in ("user", "item")
-    )
-    return StartFactors(users, items)
+def _read_ratings(file: object, settings: Settings) -> Steps[Ratings]:
+    if isinstance(file, Ratings):
+        return file
+    table = yield from open_table(file, settings, "rating")
+    plan = plan_columns(table, settings)
+    entries = yield from read_entries(table, plan, settings)
+    return (yield from tidy(entries, table, plan, settings))

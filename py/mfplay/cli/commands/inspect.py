@@ -1,0 +1,41 @@
+"""Show what is understood of a file of ratings."""
+
+import argparse
+import json
+from typing import Any
+
+from mfplay.api import load
+from mfplay.cli.options import add_settings, chosen
+from mfplay.data.summary import summarize
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_settings(parser, ("data", "reading"))
+
+
+def run(args: argparse.Namespace) -> None:
+    summary = summarize(load(**chosen(args)))
+    print(json.dumps(summary, default=str) if args.json else _as_text(summary))
+
+
+def _as_text(summary: dict[str, Any]) -> str:
+    options = {name: value for name, value in summary["options"].items() if value is not None}
+    lines = [
+        "{name}: {ratings:,} {kind}, {users:,} users, {items:,} items".format_map(summary),
+        "from {min:g} to {max:g}, mean {mean:.4f}".format_map(summary),
+        "  ".join(f"{name}={value}" for name, value in options.items()),
+    ]
+    if summary["heldout"]:
+        lines.append(f"{summary['heldout']['ratings']:,} more are held out")
+    lines += [
+        "",
+        *(f"{user:>16}  {item:24}  {value:g}" for user, item, value in summary["head"]),
+        "",
+    ]
+    tallest = max(bar["count"] for bar in summary["histogram"])
+    for bar in summary["histogram"]:
+        span = f"{bar['low']:.4g}" + f" to {bar['high']:.4g}" * (bar["high"] > bar["low"])
+        lines.append(f"{span:>16}  {'#' * round(40 * bar['count'] / tallest)} {bar['count']:,}")
+    lines += map(str, summary["notes"])
+    # A name must not send commands to the terminal.
+    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)

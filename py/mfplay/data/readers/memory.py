@@ -1,0 +1,76 @@
+"""Arrays, lists, pandas frames and SciPy sparse matrices, known by what they can do."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from mfplay.arrays import chunks
+from mfplay.data.readers import limits
+from mfplay.data.readers.names import role_of
+from mfplay.data.readers.table import BLOCK_CELLS, Block, Table, padded
+from mfplay.messages import PlaygroundError
+from mfplay.settings import Choices
+
+
+def memory_table(data: Any) -> Table:
+    name = type(data).__name__
+    found: Choices = {"decimal": "point"}
+    header: list[str] = []
+    if hasattr(data, "tocoo") and data.ndim == 2:
+        entries = data.tocoo()
+        columns = [entries.row, entries.col, entries.data]
+        found |= {"layout": "list", "header": False}
+    elif hasattr(data, "iloc") and data.ndim == 2:
+        header, columns = _frame(data, found)
+    elif isinstance(data, dict) or getattr(getattr(data, "dtype", None), "names", None):
+        header = list(data if isinstance(data, dict) else data.dtype.names)
+        columns = [np.asarray(data[key], object) for key in header]
+    else:
+        array = np.asarray(data, object) if not isinstance(data, np.ndarray) else data
+        if np.ma.isMaskedArray(array):
+            array = np.where(np.ma.getmaskarray(array), np.nan, np.asarray(array))
+        columns = list(np.asarray(array).T) if array.ndim == 2 else []
+    if len({column.shape for column in columns}) != 1 or columns[0].ndim != 1:
+        raise PlaygroundError("error.read.object", file=name)
+    limits.check(len(columns[0]), limits.RATINGS, "ratings", name)
+    return Table(name, _blocks(list(map(spell, header)), columns, name), found)
+
+
+def spell(value: object) -> str:
+    """As a CSV file would hold it. A spreadsheet stores the id 7 as 7.0."""
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value).removesuffix(".0")
+    if isinstance(value, bool | np.bool_):
+        return str(int(value))
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return "" if value is None else str(value)
+
+
+def _frame(frame: Any, found: Choices) -> tuple[list[str], list[Any]]:
+    unnamed = frame.columns.name is None and list(frame.columns) == list(range(frame.shape[1]))
+    numbered = frame.index.names == [None] and frame.index.dtype.kind == "i"
+    header = [] if unnamed and numbered else list(frame.columns)
+    parts = [frame.iloc[:, place] for place in range(frame.shape[1])]
+    if frame.columns.name is not None and not any(role_of(str(name)) for name in header):
+        found |= {"layout": "grid", "header": True}  # a pivot table
+    if not numbered or "layout" in found:
+        header = [*frame.index.names, *header]
+        parts = [*map(frame.index.get_level_values, range(frame.index.nlevels)), *parts]
+    return header, [
+        np.where(part.isna(), None, part.to_numpy(object))
+        if part.hasnans or part.dtype.kind not in "iuf"
+        else part.to_numpy()  # type: ignore[call-overload,unused-ignore]
+        for part in parts
+    ]
+
+
+def _blocks(header: list[str], columns: Sequence[Any], name: str) -> Iterator[Block]:
+    if header:
+        yield Block(padded([header], name), np.ones(1, np.intp), 0)
+    height = len(columns[0])
+    for rows in chunks(height, max(BLOCK_CELLS // len(columns), 50)):
+        cells = padded([list(map(spell, column[rows].tolist())) for column in columns], name).T
+        lines = np.arange(len(cells)) + rows.start + 1 + bool(header)
+        yield Block(cells, lines, min(rows.stop / height, 1))

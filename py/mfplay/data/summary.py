@@ -1,0 +1,61 @@
+"""What was understood of the data: the answer of `mfplay inspect`, and of the page."""
+
+from typing import Any
+
+import numpy as np
+
+from mfplay.arrays import Floats
+from mfplay.data.ratings import Ratings, Understood
+from mfplay.data.splits import pair
+from mfplay.messages import Message
+from mfplay.settings import public
+
+_MOST_BARS = 21
+
+
+def summarize(data: Ratings) -> dict[str, Any]:
+    """Of all the ratings in `data`'s source, even if `data` is one part of a split."""
+    source = data.source
+    understood = source.understood or Understood(data)
+    ratings, first = understood.ratings, understood.ratings.select(slice(5))
+    notes, heldout = list(source.notes), None
+    if source.heldout is not None:
+        unseen = pair(ratings, source.heldout).unseen()
+        heldout = {"ratings": len(source.heldout), "unseen": unseen}
+        if unseen["ratings"]:
+            notes.append(Message("note.unseen", count=unseen["ratings"]))
+    return {
+        "name": source.name,
+        "kind": source.kind,
+        "ratings": len(ratings),
+        "users": int(np.count_nonzero(ratings.user_counts)),
+        "items": int(np.count_nonzero(ratings.item_counts)),
+        "min": ratings.scale[0],
+        "max": ratings.scale[1],
+        "mean": ratings.mean,
+        "notes": notes,
+        "head": [
+            [first.users.ids[user], first.items.ids[item], float(value)]
+            for user, item, value in zip(first.user, first.item, first.value, strict=True)
+        ],
+        "histogram": _histogram(ratings.value, *ratings.scale),
+        "dates": None if ratings.time is None else [ratings.time.min(), ratings.time.max()],
+        "heldout": heldout,
+        "columns": understood.columns,
+        "options": {public(name): value for name, value in understood.options.items()},
+    }
+
+
+def _histogram(values: Floats, low: float, high: float) -> list[dict[str, float]]:
+    """A bar for each whole or half star where there are few, and equal ranges otherwise."""
+    for step in (1, 0.5):
+        levels = (values - low) / step
+        if high - low < _MOST_BARS * step and (levels == levels.round()).all():
+            counts = np.bincount(levels.astype(np.intp)).tolist()
+            stars = [low + step * level for level in range(len(counts))]
+            return [{"low": s, "high": s, "count": n} for s, n in zip(stars, counts, strict=True)]
+    bars = _MOST_BARS - 1
+    places = np.minimum((values - low) / (high - low) * bars, bars - 1).astype(np.intp)
+    edges = np.linspace(low, high, bars + 1).tolist()
+    counts = np.bincount(places).tolist()
+    return [{"low": edges[n], "high": edges[n + 1], "count": c} for n, c in enumerate(counts)]
