@@ -64,6 +64,7 @@ def _read_ratings(file: object, settings: Settings) -> Steps[Ratings]:
     if isinstance(file, Ratings):
         return file
     table = yield from open_table(file, settings, "rating")
+    del file  # so that its bytes are freed once they are read
     plan = plan_columns(table, settings)
     entries = yield from read_entries(table, plan, settings)
     return (yield from tidy(entries, table, plan, settings))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mfplay.data.readers.layout import Column, Outline, is_grid, outline
+from mfplay.data.readers.layout import Column, Outline, is_grid, like_ids, outline
 from mfplay.data.readers.table import Table, question
 from mfplay.messages import PlaygroundError
 from mfplay.settings import Settings
@@ -85,6 +85,8 @@ def _plan_list(table: Table, shape: Outline, chosen: dict[str, Column | None]) -
         needed = 3 - sum(role in roles for role in _ROLES[:3])
         if not first.name or (first.role == "id" and not first.repeats and len(free()) > needed):
             columns = columns[1:]
+    elif not shape.header and first.counts_rows and first in free():
+        columns = columns[sum(not column.dates for column in columns) > 3 :]
     for role in ("user", "item"):
         if roles.get(role) is None:
             left = [column for column in free() if column.numeric or not column.dates]
@@ -122,8 +124,11 @@ def _plan_grid(table: Table, shape: Outline, chosen: dict[str, Column | None], s
         column
         for column in columns
         if column is not names
+        and not (column is columns[0] and "user" not in chosen and _off_scale(columns))
         and (column.numeric or len(column.numbers) > 0)
-        and not (shape.header and (not column.name or column.role in ("summary", "age", "id")))
+        and (column.filled or column.role not in ("name", "user"))
+        and not (shape.header and (not column.name or column.role == "summary"))
+        and not (column.role in ("age", "id") and column.place < 4)
         and not (column.role == "date" and column.dates)
     ]
     if not rated:
@@ -138,12 +143,21 @@ def _plan_grid(table: Table, shape: Outline, chosen: dict[str, Column | None], s
     return Plan(shape, {"user": names} if names else {}, grid, swap != items_are_rows)
 
 
+def _off_scale(columns: list[Column]) -> bool:
+    """A first column of ids, or of how many ratings each row has, as in the Jester data."""
+    first, *others = columns
+    if not first.could_be_ids or len(others) < 2:
+        return False
+    ids = Column(0, "", tuple(cell for cell in first.cells if cell != "99"))
+    return like_ids([ids], [column for column in others if not column.dates])
+
+
 def _row_names(columns: list[Column], header: bool) -> Column | None:
-    first = columns[0]
-    named = [c for c in columns[:4] if c.role in ("user", "item", "name", "title")]
+    first = next((column for column in columns if column.filled), columns[0])
+    named = [c for c in columns[:4] if c.filled and c.role in ("user", "item", "name", "title")]
     words = [c for c in columns if not c.numeric and not c.dates]
     if header and (not first.name or first.role in ("id", "user", "item")) and not first.repeats:
         numbering = not first.name and first.counts_rows
         return next(iter(named if numbering else ()), first)
-    counted = [first] if first.counts_rows and len(first.cells) > 10 else []
+    counted = [first] if _off_scale(columns) and not first.repeats else []
     return next(iter(named + [c for c in words if not c.gaps] + counted), None)

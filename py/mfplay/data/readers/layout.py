@@ -86,17 +86,30 @@ def outline(table: Table, settings: Settings, header: bool | None = None) -> Out
     titles = 0 if settings.skip_lines is not None else _count_titles(rows)
     first, *rest = rows[titles:]
     names = first.cells[first.cells[0] == "#" and table.found.get("separator") == "space" :]
+    if header is None and len(names) > 2 and names == list(map(str, range(len(names)))):
+        # pandas numbers unnamed columns, but user 0 may also have given item 1 a 2.
+        if len(names) == 3:
+            raise question("header", "header", ["true", "false"], file=table.name)
+        header = True
     if header is None:
         header = _is_header(names, _columns([], rest))
     if not header:
         return Outline(_columns([], [first, *rest]), False, first.line, titles)
-    # R gives its row names no heading.
-    body = _columns([], rest)
-    if len(body) == len(names) + 1 and not body[0].repeats and all(names):
-        listed = {"user", "item"} <= set(map(role_of, names))
-        if body[0].whole or not listed:
-            names = ["", *names]
-    return Outline(_columns(names, rest), True, first.line + 1, titles)
+    return Outline(_columns(_completed(names, rest), rest), True, first.line + 1, titles)
+
+
+def _completed(names: list[str], rows: list[Row]) -> list[str]:
+    """R leaves out the heading of its row names, and a blank last heading was trimmed."""
+    body = _columns([], rows)
+    if len(body) != len(names) + 1 or not all(names):
+        return names
+    first, last = body[0], body[-1]
+    if not (last.numeric or first.counts_rows) and body[-2].numeric:
+        return [*names, ""]
+    listed = {"user", "item"} <= set(map(role_of, names))
+    return (
+        ["", *names] if not (first.repeats or first.gaps) and (first.whole or not listed) else names
+    )
 
 
 def _columns(names: list[str], rows: list[Row]) -> list[Column]:
@@ -141,7 +154,8 @@ def _is_header(names: list[str], below: list[Column]) -> bool:
     if _names_columns(names):
         return True
     corner = names[0]
-    if not corner and all(names[1:]) and not below[0].gaps:
+    blanks = [column for name, column in zip(names, below, strict=False) if not name]
+    if len(blanks) == 1 and not blanks[0].gaps and not (corner and any(map(looks_numeric, names))):
         return True
     if len(corner) > 1 and Column(0, corner, ()).role and corner not in below[0].cells:
         return True
@@ -165,7 +179,20 @@ def is_grid(table: Table, shape: Outline, settings: Settings) -> bool:
         return False
     first, second, *others = undated
     blank_corner = shape.header and not shape.columns[0].name
+    if first.counts_rows and (blank_corner or not shape.header) and len(others) == 2:
+        # Row numbers, as pandas and R write them, before a list or a grid of three items.
+        ids = all(column.could_be_ids or not column.numeric for column in undated[1:3])
+        if ids and (not second.numeric or like_ids(undated[1:3], undated[3:])):
+            return False
     if blank_corner and (second.numeric or not first.counts_rows):
+        return True
+    # In a large shuffled list, no user need repeat among the first rows.
+    items_second = 0 < len(others) < 3 and second.could_be_ids and second.role != "age"
+    if items_second and shape.header and like_ids([second], others):
+        return False
+    words = [column for column in undated if not column.numeric]
+    one_names_rows = shape.header and len(words) == 1 and not words[0].repeats
+    if one_names_rows and (len(others) > 1 or not words[0].name):
         return True
     if not second.numeric:  # two columns of names: user and item, or a form's name and address
         several = sum(column.numeric for column in others) > 1
@@ -176,15 +203,16 @@ def is_grid(table: Table, shape: Outline, settings: Settings) -> bool:
         return True
     if not others:
         return first.role == "name" and not first.repeats
-    if shape.header:
-        return not first.repeats or len(others) > 2
+    if shape.header and (not first.repeats or len(others) > 2):
+        return True
     if not first.numeric:
         return not first.repeats and len(others) > 1
     return _numbers_are_grid(table, undated)
 
 
 def _named_as_list(columns: list[Column]) -> bool:
-    roles = {column.role for column in columns}
+    # u, i and r are a list's columns, unless the whole alphabet is there.
+    roles = {column.role for column in columns if len(column.name) > 1 or len(columns) < 6}
     found = len(roles & {"user", "item", "rating", "count"}) + bool(roles & {"title", "name"})
     # Among a wide grid's many titles, one may well be "The Artist" or "Count".
     rated = len(columns) < 30 and bool(roles & {"rating", "count"})
@@ -195,14 +223,19 @@ def _named_as_list(columns: list[Column]) -> bool:
     )
 
 
+def like_ids(columns: list[Column], ratings: list[Column]) -> bool:
+    """Whether these columns go far beyond the scale of the ratings."""
+    highest = max((n for column in ratings for n in column.numbers if n != 99), default=0)
+    return any(number > max(2 * highest, 10) for column in columns for number in column.numbers)
+
+
 def _numbers_are_grid(table: Table, columns: list[Column]) -> bool:
     """Whole numbers in the first two columns may be ids, or the first two items' ratings."""
     first, second, *others = columns
     pairs = list(zip(first.cells, second.cells, strict=True))
-    highest = max((number for column in others for number in column.numbers), default=0)
-    like_ids = max(first.numbers + second.numbers, default=0) > max(highest, 10)
-    if len(others) == 1 and (like_ids or len(set(pairs)) > 0.7 * len(pairs)):
+    large = like_ids([first, second], others)
+    if len(others) == 1 and (large or len(set(pairs)) > 0.8 * len(pairs)):
         return False
-    if len(others) > 2 and (not like_ids or first.counts_rows):
+    if len(others) > 2 and (not large or first.counts_rows):
         return True
     raise question("layout", "layout", ["list", "grid"], file=table.name)

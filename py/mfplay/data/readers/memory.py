@@ -28,6 +28,8 @@ def memory_table(data: Any) -> Table:
         columns = [np.asarray(data[key], object) for key in header]
     else:
         array = np.asarray(data, object) if not isinstance(data, np.ndarray) else data
+        if array.dtype.kind in "biuf":
+            found["header"] = False
         if np.ma.isMaskedArray(array):
             array = np.where(np.ma.getmaskarray(array), np.nan, np.asarray(array))
         columns = list(np.asarray(array).T) if array.ndim == 2 else []
@@ -55,6 +57,7 @@ def _frame(frame: Any, found: Choices) -> tuple[list[str], list[Any]]:
     parts = [frame.iloc[:, place] for place in range(frame.shape[1])]
     if frame.columns.name is not None and not any(role_of(str(name)) for name in header):
         found |= {"layout": "grid", "header": True}  # a pivot table
+    found.setdefault("header", bool(header))
     if not numbered or "layout" in found:
         header = [*frame.index.names, *header]
         parts = [*map(frame.index.get_level_values, range(frame.index.nlevels)), *parts]

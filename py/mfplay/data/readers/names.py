@@ -37,6 +37,8 @@ def role_of(name: str) -> str | None:
     plain = unicodedata.normalize("NFKD", name[:80]).encode("ascii", "ignore").decode()
     plain = re.sub(r"\(.*?\)|\[.*?\]|:(token|float)", "", plain)
     words = re.findall(r"[a-z]+|\d+", re.sub("([a-z])([A-Z])", r"\1 \2", plain).lower())
+    if len(words) > 1 and len(words[-1]) == 1:  # "Film S" is one of many, and no plural
+        return None
     joined = "".join(words)
     bare = re.sub(f"^(id|nombre|codigo)(del|dela|de)?|({_IDS})$", "", joined)
     for word in (joined, bare):

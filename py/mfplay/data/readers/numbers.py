@@ -3,6 +3,7 @@
 import math
 import re
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from mfplay.settings import Settings
 
 BLANKS = {"", "na", "n/a", "#n/a", "#nv", "<na>", "nan", "nat", "null", "none", "\\n"}
 BLANKS |= {"?", "-", "--", "–", "—", "."}
+_TRUTH = {"true": 1, "verdadero": 1, "wahr": 1, "false": 0, "falso": 0, "falsch": 0}
 _LARGEST = 1e15
-_NUMBER = re.compile(r"[-+−]?([.,]?\d[\d.,'’\u00a0\u202f]*(e[-+]?\d+)?|inf(inity)?)", re.I | re.A)
-_EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 and 1.234 have two meanings each
+_NUMBER = re.compile(r"[-+−]?([.,]?\d[\d.,'’]*(e[-+]?\d+)?|inf(inity)?)", re.I | re.A)
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 and 1.234 have two meanings each
 _GROUPED = {  # by the decimal mark
-    "point": re.compile(r"[-+]?[1-9]\d{0,2}([,'’ \u00a0\u202f]\d{3})+(\.\d*)?"),
-    "comma": re.compile(r"[-+]?[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+(,\d*)?"),
+    "point": re.compile(r"[-+]?[1-9]\d{0,2}([,'’ ]\d{3})+(\.\d*)?"),
+    "comma": re.compile(r"[-+]?[1-9]\d{0,2}([.'’ ]\d{3})+(,\d*)?"),
 }
 
 
@@ -27,7 +29,7 @@ def is_blank(cell: str) -> bool:
 
 
 def looks_numeric(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    return _NUMBER.fullmatch(cell) is not None or cell.lower() in _TRUTH
 
 
 class NumberReader:
@@ -56,7 +58,7 @@ class NumberReader:
     def _each_spelling(self, texts: list[str], lines: Ints) -> Floats:
         numbering = Numbering()
         codes = numbering(texts)
-        spellings = [text.strip().replace("−", "-") for text in numbering.seen]
+        spellings = [normalize("NFKC", text).strip().replace("−", "-") for text in numbering.seen]
         for text in spellings:
             if not self.decimal and looks_numeric(text) and not _EITHER.fullmatch(text):
                 self.decimal = _decimal_mark(text)
@@ -76,6 +78,8 @@ class NumberReader:
     def _number(self, text: str) -> float | None:
         if is_blank(text) or (text.lower() == self._missing and not looks_numeric(text)):
             return math.nan
+        if text.lower() in _TRUTH:
+            return _TRUTH[text.lower()]
         text = text.removeprefix("'")
         if _GROUPED[str(self.decimal or "point")].fullmatch(text):
             text = re.sub(r"[^-+\d,]" if self.decimal == "comma" else r"[^-+\d.]", "", text)

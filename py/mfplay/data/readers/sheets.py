@@ -1,14 +1,20 @@
 """Spreadsheets: xlsx, ods and xls."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from io import BytesIO
 from itertools import islice
 from zipfile import ZipFile
 
 import numpy as np
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetVisibleEnum,
+)
 
 from mfplay.data.readers import limits
 from mfplay.data.readers.fetch import File
@@ -17,6 +23,10 @@ from mfplay.data.readers.names import role_of
 from mfplay.data.readers.table import BLOCK_CELLS, Block, Table, padded, question
 from mfplay.messages import PlaygroundError
 from mfplay.steps import Steps
+
+_ROW = re.compile(rb"<(?:\w+:)?row\b")
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\b(?:[^<>]*?\br=["']([A-Za-z]+)(\d+))?[^<>]*+(?<!/)>""")
+_SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]*>\s*<[\w:]+>(\d+)""")
 
 
 def sheet_table(file: File, wanted: str | None, role: str) -> Steps[Table]:
@@ -46,12 +56,17 @@ def sheet_table(file: File, wanted: str | None, role: str) -> Steps[Table]:
 def _blocks(sheet: CalamineSheet, name: str) -> Iterator[Block]:
     if sheet.end is None:
         return
-    rows, done = sheet.iter_rows(), 0
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    done = 0
     while some := list(islice(rows, BLOCK_CELLS // sheet.width + 1)):
-        cells = padded([list(map(spell, row)) for row in some], name)
+        cells = padded([list(map(_text, row)) for row in some], name)
         lines = np.arange(len(some)) + done + 1
         done += len(some)
         yield Block(cells, lines, done / (sheet.end[0] + 1))
+
+
+def _text(cell: object) -> str:
+    return cell.value if isinstance(cell, CellError) else spell(cell)
 
 
 def _check_size(file: File) -> Steps[None]:
@@ -67,31 +82,38 @@ def _check_size(file: File) -> Steps[None]:
     lengths = [len(text) for text in texts]
     for name in parts:
         xml = archive.read(name)
-        cells, text = _ods_size(xml) if name == "content.xml" else _xlsx_size(xml, lengths)
+        cells, text = (
+            _ods_size(xml) if name == "content.xml" else (yield from _xlsx_size(xml, lengths))
+        )
         limits.check(cells, limits.SHEET_CELLS, "cells", file.name)
         limits.check(text, limits.SHEET_BYTES, "bytes", file.name)
         yield None
 
 
-def _xlsx_size(xml: bytes, lengths: list[int]) -> tuple[int, int]:
+def _xlsx_size(xml: bytes, lengths: list[int]) -> Steps[tuple[int, int]]:
     """Cells in the rectangle, and bytes of the shared texts that they repeat."""
-    height = width = text = row_number = 0
-    for match in re.finditer(rb"<(?:\w+:)?row\b([^<>]*)>(.*?)(?=<(?:\w+:)?row\b|\Z)", xml, re.S):
-        stated = re.search(rb"""\br=["'](\d+)""", match[1])
-        row_number = int(stated[1]) if stated else row_number + 1
-        filled = re.findall(rb"""<(?:\w+:)?c\b(?:[^<>]*?\br=["'](\w+))?[^<>]*(?<!/)>""", match[2])
-        for column, cell in enumerate(filled, 1):
-            letters = cell.rstrip(b"0123456789").upper()
-            width = max(width, column, _column_number(letters))
-            height = max(height, int(cell[len(letters) :] or row_number))
-        for index in map(int, re.findall(rb"""\bt=["']s["'][^<>]*>\s*<[\w:]+>(\d+)""", match[2])):
-            text += lengths[index] if index < len(lengths) else 0
+    height = width = text = start = 0
+    while start < len(xml):
+        next_row = _ROW.search(xml, start + 200_000)
+        piece = xml[start : next_row.start() if next_row else None]
+        start += len(piece)
+        if places := _FILLED_CELL.findall(piece):
+            columns, rows = map(set, zip(*places, strict=True))
+            width = max(width, *map(_column_number, columns))
+            height = max(height, *(int(row or 0) for row in rows))
+            if b"" in columns:  # A cell with no address follows the one before it.
+                for row in _ROW.split(piece)[1:]:
+                    stated = re.match(rb"""[^>]*\br=["'](\d+)""", row)
+                    height = max(height, int(stated[1])) if stated else height + 1
+                    width = max(width, len(re.findall(rb"<(?:\w+:)?c\b", row)))
+        text += sum(lengths[n] for n in map(int, _SHARED_TEXT.findall(piece)) if n < len(lengths))
+        yield None
     return height * width, text
 
 
 def _column_number(letters: bytes) -> int:
     number = 0
-    for letter in letters[:8]:
+    for letter in letters[:8].upper():
         number = 26 * number + letter - ord("A") + 1
     return number
 

@@ -24,7 +24,8 @@ def tidy(entries: Entries, table: Table, plan: Plan, settings: Settings) -> Step
     yield None
     keep = _usable(entries, user_ids, item_ids, settings, counts)
     if not keep.any():
-        raise PlaygroundError("error.read.empty", file=table.name)
+        cause = "nameless" if counts["nameless"] else "empty"
+        raise PlaygroundError(f"error.read.{cause}", file=table.name)
     kind = _kind(entries.value[keep], table, plan, settings)
     if kind != "ratings":
         if kind == "counts" and entries.value[keep].min() < 0:
@@ -39,6 +40,7 @@ def tidy(entries: Entries, table: Table, plan: Plan, settings: Settings) -> Step
     item, item_ids = renumber(entries.item[rows], item_ids)
     counts["unrated-rows"] = len(entries.users) - len(user_ids) if plan.grid else 0
     counts["unrated-columns"] = len(entries.items) - len(item_ids) if plan.grid else 0
+    counts["case"] = sum(len(ids) - len(set(map(str.lower, ids))) for ids in (user_ids, item_ids))
     time, weight = (None if part is None else part[rows] for part in (entries.time, entries.weight))
     if time is not None:
         counts["undated"] = int(np.isnan(time).sum())
