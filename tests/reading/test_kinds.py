@@ -113,7 +113,7 @@ def test_an_offered_answer_settles_the_question(file, text, setting, answer, val
         ("user,item,rating,date\na,x,4,2026-01-01\na,y,4,soon", 'line 3: "soon"'),
         ("<!DOCTYPE html><p>Sign in, please", "not a table"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 4\n", "3 entries"),
-        ("", "no ratings"),
+        ("", "is empty"),
     ],
     ids=range(10),
 )
@@ -263,6 +263,11 @@ def test_side_files_on_a_built_in_set(file):
     assert titled.split.train.items.labels[-1] == "Unrated"
     unseen = summarize(titled.split.train)["heldout"]["unseen"]
     assert unseen == {"users": 1, "items": 1, "ratings": 2}
+
+
+def test_start_columns_in_any_order(file):
+    start = load("miniature", start=file("f1,id,side,note,f2\n0.5,1E+00,item,ok,-2")).source.start
+    assert (start.users, start.items["1"].tolist()) == ({}, [0.5, -2])
 
 
 def test_limits(file, tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ from mfplay.arrays import Ints
 from mfplay.data.escaping import unescape
 
 Codes = NDArray[np.int32]
-_WHOLE = re.compile(r"-?\d{1,18}([.,]0+|(\.\d+)?e\+[01]\d)?", re.ASCII)
+_WHOLE = re.compile(r"-?\d{1,18}([.,]0+|(\.\d+)?[eE]\+[01]?\d)?", re.ASCII)
 
 
 class Numbering:

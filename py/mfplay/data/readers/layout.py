@@ -80,7 +80,7 @@ class Outline:
 def outline(table: Table, settings: Settings, header: bool | None = None) -> Outline:
     rows = [row for row in table.head() if row.line > (settings.skip_lines or 0)]
     if not rows:
-        raise PlaygroundError("error.read.empty", file=table.name)
+        raise PlaygroundError("error.read.nothing", file=table.name)
     stated = (settings.header, table.found.get("header"), header)
     header = next((bool(answer) for answer in stated if answer is not None), None)
     titles = 0 if settings.skip_lines is not None else _count_titles(rows)

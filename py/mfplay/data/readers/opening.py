@@ -91,7 +91,7 @@ def _usual(archive: ZipFile, role: str) -> list[str]:
 def _choose(archive: ZipFile, file: str, wanted: str | None, role: str) -> str:
     members = _members(archive)
     if not members:
-        raise PlaygroundError("error.read.empty", file=file)
+        raise PlaygroundError("error.read.nothing", file=file)
     fitting = _usual(archive, role) or members
     if wanted:
         fitting = [name for name in members if wanted in (name, PurePosixPath(name).name)]

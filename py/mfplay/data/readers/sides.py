@@ -9,6 +9,7 @@ from mfplay.data.ratings import Catalog, Ratings, StartFactors
 from mfplay.data.readers.ids import clean, clean_ids
 from mfplay.data.readers.layout import Column, Outline, outline
 from mfplay.data.readers.names import role_of
+from mfplay.data.readers.notes import count_notes, unused_note
 from mfplay.data.readers.numbers import NumberReader, is_blank
 from mfplay.data.readers.table import Table
 from mfplay.messages import Message, PlaygroundError
@@ -50,7 +51,7 @@ def with_catalog(catalog: Catalog, table: Table, side: str, notes: list[Message]
     title = next(iter(named + words), None)
     others = [column for column in others if column is not title]
     tagged = _genres(others) if side == "item" else _attributes(others, table, notes)
-    notes += [Message(f"note.read.{k}", file=table.name, count=n) for k, n in counts.items() if n]
+    notes += count_notes(table, counts)
 
     titles = list(catalog.labels)
     tags = list(catalog.tags or [()] * len(catalog))
@@ -99,25 +100,26 @@ def _attributes(columns: list[Column], table: Table, notes: list[Message]) -> li
         if column.role == "age" and len(set(cells)) > 10:
             cells = tuple(re.sub(r"^(\d?)\d(\.0)?$", r"\g<1>0–\g<1>9", cell) for cell in cells)
         if len(set(cells)) > _MOST_VALUES:
-            unused.append(name)
+            unused.append(column)
         else:
             tagged.append([[] if is_blank(cell) else [f"{name}: {cell}"] for cell in cells])
-    if unused:
-        words = ", ".join(unused[:10])
-        notes.append(Message("note.read.unused", file=table.name, count=len(unused), words=words))
+    notes += unused_note(table, unused)
     return tagged
 
 
 def read_start(table: Table, ratings: Ratings, notes: list[Message]) -> Steps[StartFactors]:
-    """Rows of side, id and factors. Columns named as a title or a bias are passed over."""
+    """Rows of side, id and factors. Columns of text, or of biases, are passed over."""
     head = table.head()
     sided = bool(head) and role_of(head[0].cells[0]) in ("user", "item")
     shape = outline(table, Settings(skip_lines=0 if sided else None), header=not sided)
-    factors = [
-        column.place
-        for column in shape.columns[2:]
-        if column.role not in ("title", "name") and column.name.lower() not in ("bias", "label")
-    ]
+    columns = sorted(shape.columns, key=lambda c: (c.name.lower() != "side", c.role != "id"))
+    keys, factors, unused = [column.place for column in columns[:2]], [], []
+    for column in columns[2:]:
+        if column.numeric and column.name.lower() not in ("bias", "title", "label"):
+            factors.append(column.place)
+        else:
+            unused.append(column)
+    notes += unused_note(table, unused)
     if not 0 < len(factors) <= SPECS["k"].high:
         raise PlaygroundError("error.read.start", file=table.name, limit=SPECS["k"].high)
     numbers = NumberReader(table, Settings())
@@ -125,7 +127,7 @@ def read_start(table: Table, ratings: Ratings, notes: list[Message]) -> Steps[St
     for block in table.body(shape.first_line, len(shape.columns)):
         vectors = numbers(block.cells[:, factors], block.lines)
         for (side, name), vector, line in zip(
-            block.cells[:, :2], vectors, block.lines, strict=True
+            block.cells[:, keys], vectors, block.lines, strict=True
         ):
             if not (side + name).strip():
                 continue
@@ -145,5 +147,5 @@ def read_start(table: Table, ratings: Ratings, notes: list[Message]) -> Steps[St
         "start-unused": len(users) + len(items) - matched,
         "start-random": len(ratings.users) + len(ratings.items) - matched,
     }
-    notes += [Message(f"note.read.{k}", file=table.name, count=n) for k, n in counts.items() if n]
+    notes += count_notes(table, counts)
     return StartFactors(users, items)

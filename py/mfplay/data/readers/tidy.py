@@ -10,6 +10,7 @@ from mfplay.data.ratings import Catalog, Ratings, Source, Understood
 from mfplay.data.readers.columns import Plan, label
 from mfplay.data.readers.entries import Entries, missing_number
 from mfplay.data.readers.ids import clean_ids, renumber
+from mfplay.data.readers.notes import count_notes, unused_note
 from mfplay.data.readers.table import Table, question
 from mfplay.messages import Message, PlaygroundError
 from mfplay.settings import Settings, names_in
@@ -56,12 +57,7 @@ def tidy(entries: Entries, table: Table, plan: Plan, settings: Settings) -> Step
     yield None
     ratings = yield from _merge_repeats(ratings, kind, counts)
 
-    notes = [
-        Message(f"note.read.{key}", file=table.name, count=n) for key, n in counts.items() if n
-    ]
-    if unused := [label(column) for column in plan.unused]:
-        words = ", ".join(unused[:10])
-        notes.append(Message("note.read.unused", file=table.name, count=len(unused), words=words))
+    notes = count_notes(table, counts) + unused_note(table, plan.unused)
     if kind != "ratings" and not settings.kind:
         notes.append(Message(f"note.read.{kind}", file=table.name))
     understood = _understood(ratings, table, plan, settings, kind)
