@@ -6,6 +6,7 @@ import numpy as np
 
 from mfplay.arrays import Floats, Ints
 from mfplay.data.ratings import Ratings
+from mfplay.explain.doubt import newcomer_interval
 from mfplay.explain.reasons import Pull, impersonal_scores, is_personal, pulls
 from mfplay.explain.shortlist import shortlist
 from mfplay.messages import Message
@@ -22,6 +23,7 @@ class Recommendation(NamedTuple):
     bias: float  # the part that has nothing to do with this user's taste
     taste: float
     because: list[Pull]
+    interval: tuple[float, float] | None = None  # holds the rating 9 times in 10: `bayes` only
 
 
 class Recommendations(NamedTuple):
@@ -44,6 +46,8 @@ def for_user(
     bias = yield from impersonal_scores(model, user)
     best = shortlist(train, scores, rated, n, min_ratings)
     listed = yield from _describe(model, best, scores, bias, items, values)
+    ends = model.interval(np.full(len(best), user), np.array(best, np.intp))
+    listed = _with_intervals(model, listed, ends)
     key = "recommend.user" if is_personal(model) else "recommend.impersonal"
     return Recommendations(Message(key, name=name, count=len(items)), listed)
 
@@ -58,6 +62,8 @@ def for_newcomer(
     bias = (yield from impersonal_scores(model)) + newcomer.bias
     best = shortlist(model.train, newcomer.scores, items, n, min_ratings)
     listed = yield from _describe(model, best, newcomer.scores, bias, items, values)
+    ends = newcomer_interval(model, items, np.array(best, np.intp), newcomer.scores[best])
+    listed = _with_intervals(model, listed, ends)
     key = "recommend.folded" if is_personal(model) else "recommend.impersonal"
     return Recommendations(Message(key, count=len(items)), listed, newcomer.vector)
 
@@ -80,6 +86,15 @@ def _describe(
         )
         for i, because in zip(best, reasons, strict=True)
     ]
+
+
+def _with_intervals(
+    model: Model, listed: list[Recommendation], ends: tuple[Floats, Floats] | None
+) -> list[Recommendation]:
+    if ends is None:
+        return listed
+    pairs = zip(*(model.clipped(end).tolist() for end in ends), strict=True)
+    return [item._replace(interval=pair) for item, pair in zip(listed, pairs, strict=True)]
 
 
 def _most_rated(model: Model, route: Message, skip: Ints, n: int) -> Recommendations:

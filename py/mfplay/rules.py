@@ -1,0 +1,78 @@
+"""Trying an SGD update rule of your own against the built-in one. See docs/own-rule.md."""
+
+import warnings
+from dataclasses import replace
+
+from mfplay.api import Data, fit
+from mfplay.evaluation.metrics import baseline_levels
+from mfplay.explain.diagnosis import diagnose
+from mfplay.fitted import Fitted
+from mfplay.messages import Message, PlaygroundError
+from mfplay.models.own_rule import OwnRule, Update
+from mfplay.run import Run
+from mfplay.steps import finish
+
+TEXTBOOK = """\
+import numpy as np
+
+def update(r, c, mu, b_u, b_i, p, q, lr, reg):
+    # Each array has one row for each rating.
+    dot = np.sum(p * q, axis=1, keepdims=True)
+    e = c * (r - (mu + b_u + b_i + dot))
+    new_b_u = b_u + lr * (e - reg.b_u * b_u)
+    new_b_i = b_i + lr * (e - reg.b_i * b_i)
+    new_p = p + lr * (e * q - reg.p * p)
+    new_q = q + lr * (e * p - reg.q * q)
+    return new_b_u, new_b_i, new_p, new_q
+"""
+
+
+def _edited(*changes: tuple[str, str]) -> str:
+    source = TEXTBOOK
+    for old, new in changes:
+        source = source.replace(old, new)
+    return source
+
+
+EXAMPLES = {
+    "textbook": TEXTBOOK,
+    "no-penalty": _edited(
+        *((f"(e - reg.{b} * {b})", "e") for b in ("b_u", "b_i")),
+        *((f"(e * {y} - reg.{x} * {x})", f"e * {y}") for x, y in ("pq", "qp")),
+    ),
+    # At full strength, λ·sign would hold every factor at 0.
+    "l1": _edited(*((f"reg.{x} * {x}", f"reg.{x} / 5 * np.sign({x})") for x in "pq")),
+    "flipped": _edited(("p + lr", "p - lr"), ("q + lr", "q - lr")),
+    "slowing": _edited(
+        ("lr, reg):", "lr, reg, epoch):"), ("    dot =", "    lr = 2 * lr * 0.93**epoch\n    dot =")
+    ),
+}
+
+
+def try_rule(
+    update: Update, data: Data = "films", heldout: Data | None = None, **settings: object
+) -> tuple[Fitted, Fitted]:
+    """Trains `sgd` twice from the same start: with your rule, and with the built-in one."""
+    if settings.pop("model", "sgd") != "sgd":
+        raise PlaygroundError("error.rule.model")
+    built_in = fit(data, heldout, on_epoch=None, model="sgd", **settings)
+    split, resolved = built_in.split, built_in.settings
+    model = OwnRule(split.train, resolved, update)
+    finish(model.prepare())
+    run = Run(split, model)
+    finish(run.reach(resolved.epochs))
+    if run.diverged_at:
+        diagnosis = Message("rule.diverged", epoch=run.diverged_at)
+        warnings.warn(str(diagnosis), RuntimeWarning, stacklevel=2)
+    else:
+        levels = finish(baseline_levels(split, resolved, resolved.metric))
+        diagnosis = diagnose(run.curve, resolved, levels, None)
+    yours = replace(
+        built_in,
+        model=finish(run.history.model_at(len(run.curve))),
+        curve=run.curve,
+        diagnosis=diagnosis,
+        diverged_at=run.diverged_at,
+        seconds=sum(run.seconds),
+    )
+    return yours, built_in

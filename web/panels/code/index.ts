@@ -1,0 +1,187 @@
+// The Python behind the model on screen, and an SGD update rule to edit and run.
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { sameChoices } from "../../state/table";
+import { input } from "../../ui/fields";
+import "../../ui/line-chart";
+import { Part } from "../../ui/part";
+import { View } from "../../ui/view";
+import { trialChart } from "./chart";
+import "./editor";
+import { Trial, trialChoices } from "./trial";
+
+interface Source {
+  files: string[];
+  file: string;
+  text: string;
+  start: number;
+}
+
+const NAMES = ["r", "c", "mu", "b_u, b_i", "p, q", "lr", "reg", "epoch"];
+
+export default class CodePanel extends Part {
+  static override properties = { file: { state: true }, wide: { state: true } };
+  static override styles = [
+    Part.styles,
+    css`
+      .columns { grid-template-columns: repeat(auto-fit, minmax(min(100%, 420px), 1fr)); gap: 24px 28px; }
+      .columns.wide { grid-template-columns: minmax(0, 1fr); }
+      :host { container-type: inline-size; }
+      @container (max-width: 867px) { .widen { display: none; } }
+      .head { min-height: 30px; }
+      h3 { margin-inline-end: auto; }
+      .running { grid-template-rows: auto auto minmax(420px, 1fr); align-content: stretch; }
+      .running mf-python { contain: size; }
+      .rule { height: 262px; }
+      .examples { gap: 5px; }
+      .examples button { font-size: 12.5px; border-radius: 15px; }
+      .verdict { min-height: 3em; font-size: 13px; }
+      mf-line-chart { --chart-height: 250px; }
+      .empty { height: 250px; display: grid; place-items: center; }
+      pre, dt { font: 12px / 1.5 ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; }
+      pre { margin: 0; padding: 8px 10px; max-height: 140px; border-radius: 9px; background: var(--wash); }
+      dl { display: grid; grid-template-columns: auto 1fr; gap: 4px 14px; align-items: baseline; margin-block: 4px 8px; }
+    `,
+  ];
+  declare private wide?: boolean;
+  declare private file?: { model: string; name: string };
+
+  private readonly source = new View<Source>(
+    this,
+    "code.source",
+    () => {
+      const model = this.store.run?.settings.model;
+      return { file: this.file?.model === model ? this.file?.name : null };
+    },
+    "run",
+  );
+  private readonly examples = new View<Record<string, string>>(
+    this,
+    "code.examples",
+    () => ({}),
+    "split",
+  );
+  /** Unlike a view's answer, these stay while the data changes. */
+  private texts: Record<string, string> = {};
+
+  /** An example on show leaves the student's own version alone, until they edit again. */
+  private get draft() {
+    return this.store.kept<{ example: string | null; own: string | null }>("code.draft", {
+      example: "textbook",
+      own: null,
+    });
+  }
+
+  private get text(): string {
+    const { example, own } = this.draft.value;
+    return (example ? this.texts[example] : own) ?? "";
+  }
+
+  private get trial(): Trial {
+    const kept = this.store.kept<Trial | null>("code.trial", null);
+    kept.value ??= new Trial();
+    return kept.value;
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.trial.stop();
+  }
+
+  private readonly run = () => void this.trial.run(this.store, this.text);
+
+  override render() {
+    const { store } = this;
+    this.texts = this.examples.value ?? this.texts;
+    const problem = this.source.problem ?? this.examples.problem;
+    if (!this.texts.textbook)
+      return html`<p class="empty">${problem ? store.say(problem) : store.t("waiting")}</p>`;
+    return html`<div class="columns ${this.wide ? "wide" : ""}">${this.running()}${this.own()}</div>`;
+  }
+
+  private running() {
+    const { t, run, say } = this.store;
+    const { value: source, problem } = this.source;
+    const choose = (event: Event) => {
+      this.file = { model: String(run?.settings.model), name: input(event).value };
+    };
+    const widen = () => {
+      this.wide = !this.wide;
+    };
+    return html`<div class="stack running">
+      <div class="row head">
+        <h3>${t("code.running")}</h3>
+        <button class="small widen" aria-pressed=${!!this.wide} @click=${widen}>${t("code.wide")}</button>
+        <select class="small" aria-label=${t("code.file")} @change=${choose}>
+          ${source?.files.map((name) => html`<option value=${name} .selected=${live(name === source.file)}>${name}</option>`)}
+        </select>
+      </div>
+      <p class="small ${problem ? "problem" : "muted"}">${problem ? say(problem) : t("code.running.intro")}</p>
+      <mf-python .firstLine=${source?.start} .text=${source?.text ?? ""} .label=${t("code.source", { file: source?.file ?? "" })}></mf-python>
+    </div>`;
+  }
+
+  private own() {
+    const { store, trial, draft, text } = this;
+    const { t } = store;
+    const { example, own } = draft.value;
+    const [result, busy] = [trial.result.value, trial.busy.value];
+    const current = !busy && !trial.problem.value && trial.tried.value?.text === text;
+    const edit = (own: string) => {
+      draft.value = { example: null, own };
+    };
+    const choice = (name: string | null) => {
+      const show = () => {
+        draft.value = { example: name, own };
+      };
+      return html`<button aria-pressed=${name === example} @click=${show}>${t(`code.example.${name ?? "own"}`)}</button>`;
+    };
+    return html`<div class="stack">
+      <div class="row head">
+        <h3>${t("code.own")}</h3>
+        <button ?disabled=${!busy} @click=${() => trial.stop()}>${t("code.stop")}</button>
+        <button class="primary" title=${t("code.run.keys")} @click=${this.run}>${t("code.run")}</button>
+      </div>
+      <div class="row examples" role="group" aria-label=${t("code.examples")}>
+        ${Object.keys(this.texts).map(choice)}${own === null ? nothing : choice(null)}
+      </div>
+      <mf-python class="rule" .onEdit=${edit} .onRun=${this.run} .text=${text} .label=${t("code.editor")}
+        .faultLine=${current ? result?.line : null}></mf-python>
+      <div class="verdict" role="status">${this.verdict()}</div>
+      ${
+        result && (result.yours.length || result.divergedAt)
+          ? html`<mf-line-chart .store=${store} .chart=${trialChart(store, result)}></mf-line-chart>`
+          : html`<p class="empty">${t("code.no-curves")}</p>`
+      }
+      ${
+        result?.printed
+          ? html`<h3>${t(result.cut ? "code.printed.cut" : "code.printed")}</h3>
+            <pre class="scrolls" tabindex="0" role="group" aria-label=${t("code.printed")}>${result.printed}</pre>`
+          : nothing
+      }
+      <details class="small">
+        <summary>${t("code.help")}</summary>
+        <p class="muted">${t("code.help.intro")}</p>
+        <dl>${NAMES.map((name) => html`<dt>${name}</dt><dd>${t(`code.name.${name.split(",")[0]}`)}</dd>`)}</dl>
+        <p class="muted">${t("code.help.keys")}</p>
+      </details>
+    </div>`;
+  }
+
+  private verdict() {
+    const { store, trial } = this;
+    const { t, say } = store;
+    const [result, problem, tried] = [trial.result.value, trial.problem.value, trial.tried.value];
+    if (trial.busy.value)
+      return t(trial.engine.loading.value === null ? "code.training" : "status.starting");
+    if (problem)
+      return html`<p class=${problem.key === "code.stopped" ? "" : "problem"}>${say(problem)}</p>`;
+    if (!result?.verdict || !tried)
+      return html`<p class="muted">${t(store.model === "sgd" ? "code.ready" : "code.ready.other")}</p>`;
+    const message = say(result.verdict);
+    const stale = tried.text !== this.text || !sameChoices(tried.choices, trialChoices(store));
+    return html`<span class=${stale ? "muted" : result.failed ? "problem" : ""}
+        >${result.line ? t("code.at-line", { line: result.line, message }) : message}</span>
+      ${stale ? t("code.stale") : nothing}`;
+  }
+}

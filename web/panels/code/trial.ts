@@ -1,0 +1,88 @@
+// Runs the student's code in a worker of its own, which can be thrown away at any moment.
+import { signal } from "@preact/signals-core";
+import { Engine } from "../../runtime/engine";
+import type { Choices, Message, Task } from "../../runtime/protocol";
+import { Failure, reasonOf } from "../../state/failure";
+import type { Store } from "../../state/store";
+import { engineChoices } from "../../state/table";
+
+/** The worker serves nobody else. */
+const OWNER = 1;
+
+export type Curve = { epoch: number; train: number | null; heldout: number | null }[];
+
+/** What `code.trial` has found so far. It has a verdict once it is over. */
+export interface Result {
+  metric: string;
+  topN: number;
+  epochs: number;
+  yours: Curve;
+  builtIn: Curve;
+  printed: string;
+  cut: boolean;
+  verdict?: Message;
+  failed?: boolean;
+  line?: number | null;
+  divergedAt?: number;
+}
+
+/** The choices that decide a trial. It trains SGD, whichever model is on screen. */
+export function trialChoices(store: Store): Choices {
+  return { ...engineChoices(store.choices.value), model: "mean" };
+}
+
+export class Trial {
+  engine = new Engine();
+  readonly busy = signal(false);
+  readonly result = signal<Result | null>(null);
+  /** Why the last run ended without a verdict. */
+  readonly problem = signal<Message | null>(null);
+  /** What the result is for. */
+  readonly tried = signal<{ text: string; choices: Choices } | null>(null);
+  private attempt = 0;
+
+  async run(store: Store, text: string): Promise<void> {
+    if (this.busy.peek()) this.stop();
+    const [attempt, choices] = [++this.attempt, trialChoices(store)];
+    const show = (result: Result) => {
+      this.result.value = result;
+      this.tried.value = { text, choices };
+    };
+    this.busy.value = true;
+    this.problem.value = null;
+    try {
+      const files = await store.files.attach(choices);
+      if (attempt !== this.attempt) return;
+      // Training the mean, which takes no time, is how a worker comes to hold the data.
+      const [run] = await this.finish({ type: "train", run: 0, choices, files });
+      const task = { type: "ask", run, view: "code.trial", epoch: 0, args: { text } } as const;
+      show((await this.finish(task, show))[1]);
+    } catch (error) {
+      if (attempt !== this.attempt) return;
+      const reason = reasonOf(error);
+      if (reason.key !== "error.start") this.stop();
+      this.problem.value = reason.key === "error.silent" ? { key: "code.silent" } : reason;
+    }
+    this.busy.value = false;
+  }
+
+  stop(): void {
+    const why = { key: "code.stopped" };
+    this.attempt++;
+    if (this.busy.peek()) this.problem.value = why;
+    this.busy.value = false;
+    this.engine.stop(why);
+    // The old one would take the loss for a fault, and download Python afresh.
+    this.engine = new Engine();
+  }
+
+  private finish(task: Task, onPartial?: (result: Result) => void): Promise<[number, Result]> {
+    return new Promise((resolve, reject) => {
+      this.engine.start(OWNER, task, ({ job, type, body }) => {
+        if (type === "partial") onPartial?.(body as Result);
+        if (type === "done") resolve([job, body as Result]);
+        if (type === "failed") reject(new Failure(body as Message));
+      });
+    });
+  }
+}
