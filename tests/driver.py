@@ -1,6 +1,6 @@
 """Uses a playground in a real browser, as a student would."""
 
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 expect.set_options(timeout=20_000)
 
@@ -25,7 +25,10 @@ class Playground:
     def wait(self, type="mf-done"):
         """The first such event since the last action."""
         found = "type => events.find(e => e.type === type)"
-        return self.page.wait_for_function(found, arg=type, timeout=60_000).json_value()
+        try:
+            return self.page.wait_for_function(found, arg=type, timeout=40_000).json_value()
+        except TimeoutError:
+            raise AssertionError(f"No {type}: {self.events('mf-error')} {self.faults}") from None
 
     def forget_events(self):
         self.page.evaluate("events.length = 0")

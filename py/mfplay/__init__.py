@@ -4,6 +4,7 @@ from mfplay.api import fit, load, split
 from mfplay.data.ratings import Ratings
 from mfplay.fitted import Fitted
 from mfplay.messages import PlaygroundError
+from mfplay.tuning import tune
 
-__all__ = ["Fitted", "PlaygroundError", "Ratings", "fit", "load", "split"]
+__all__ = ["Fitted", "PlaygroundError", "Ratings", "fit", "load", "split", "tune"]
 __version__ = "0.1.0"

@@ -58,7 +58,7 @@ function dataPicker(store: Store): TemplateResult {
   if (!BUILT_IN_DATA.includes(chosen)) options.push([chosen, fileName(chosen)]);
   const { train = 0, heldout = 0, users = 0, items = 0 } = run?.data ?? {};
   const about = run ? t("data.counts", { train, heldout, users, items }) : "";
-  const scale = ["relevant", "rating-min", "rating-max"];
+  const scale = ["relevant", "rating-min", "rating-max", "edits"];
   return picker(store, "data", options, chosen, about, [
     ...TUNED,
     ...namesIn("data", "reading"),

@@ -67,7 +67,7 @@ export const layoutStyles = css`
   }
   /* Narrow: the sliders come first and two abreast, so that they share a screen with the curves. */
   @container (max-width: 760px) {
-    .page, .page.few { --stage-height: 270px; --map-height: 440px; display: flex; flex-direction: column; gap: 10px; padding: 0 14px 16px; }
+    .page, .page.few { --stage-height: 270px; --map-height: 470px; --map-footer: 96px; display: flex; flex-direction: column; gap: 10px; padding: 0 14px 16px; }
     .page.bare { padding-top: 10px; }
     .top { margin: 0; min-height: 44px; font-size: 13px; }
     .top button { padding-inline: 7px; }

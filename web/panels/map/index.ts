@@ -20,7 +20,7 @@ export default class MapPanel extends Part {
       h2 { margin-inline-end: auto; white-space: nowrap; }
       header button { font-size: 13px; }
       mf-search { flex: 0 1 170px; }
-      footer { height: 72px; overflow: auto; font-size: 12px; }
+      footer { height: var(--map-footer, 72px); overflow: auto; font-size: 12px; }
       ul { display: flex; flex-wrap: wrap; gap: 0 4px; padding: 0; list-style: none; }
       li { max-width: 100%; }
       .swatch { display: inline-block; width: 8px; height: 8px; margin-inline-end: 4px; border-radius: 50%; }

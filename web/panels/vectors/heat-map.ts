@@ -70,7 +70,7 @@ export class HeatMap extends Part {
     const names = side === "user" ? 76 : Math.min(150, 0.34 * width);
     const left = names + BIAS_WIDTH + GAP;
     const step = Math.min(56, (width - left - 1) / Math.max(k, 1));
-    const letters = Math.floor(names / 6.6);
+    const letters = Math.floor(names / 7.2);
     const cell = (value: number, share: number, x: number, size: number) => svg`
       <rect x=${x} width=${size > 8 ? size - 1 : size + 0.3} height=${ROW_HEIGHT - 1} rx=${size > 8 ? 2 : 0}
         fill=${diverging(share, store.appearance.dark.value)} />
