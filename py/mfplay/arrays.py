@@ -36,6 +36,12 @@ def row_dots(left: Floats, left_rows: Ints, right: Floats, right_rows: Ints) -> 
     return dots
 
 
+def eigen(matrix: Floats) -> tuple[Floats, Floats]:
+    """`eigh`, whose signs differ from one LAPACK to the next, with signs that do not."""
+    values, vectors = np.linalg.eigh(matrix)
+    return values, vectors * np.where(np.cos(np.arange(len(vectors))) @ vectors < 0, -1.0, 1.0)
+
+
 def random_stream(seed: int, *purpose: int) -> np.random.RandomState:
     """NumPy freezes RandomState, so the page and every CPython draw the same numbers."""
     return np.random.RandomState([seed, *purpose])

@@ -5,6 +5,8 @@ from dataclasses import asdict
 from importlib import import_module
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from mfplay.data.splits import Split
 from mfplay.evaluation.metrics import baseline_levels
 from mfplay.explain.diagnosis import best_epoch, diagnose
@@ -106,8 +108,8 @@ def _summary(split: Split) -> Answer:
         "kind": source.kind,
         "train": len(train),
         "heldout": len(split.heldout),
-        "users": len(train.users),
-        "items": len(train.items),
+        "users": np.count_nonzero(train.user_counts + split.heldout.user_counts),
+        "items": np.count_nonzero(train.item_counts + split.heldout.item_counts),
         "scale": train.scale,
         "unseen": split.unseen(),
         "notes": source.notes,

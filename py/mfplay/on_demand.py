@@ -4,7 +4,6 @@ import json
 import sys
 import zipfile
 from collections.abc import Callable, Sequence
-from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -41,7 +40,9 @@ def unpack(path: str) -> None:
     with zipfile.ZipFile(path) as archive:
         archive.extractall(_SITE_PACKAGES)
     Path(path).unlink()
-    invalidate_caches()
+    # The finders remember their folders' contents. importlib.invalidate_caches would itself
+    # import a module that is not here yet.
+    sys.path_importer_cache.clear()
 
 
 def install(download: Callable[[str], str]) -> None:

@@ -82,7 +82,7 @@ class Run:
         epoch, model = len(self.curve) + 1, self._model
         _, seconds = yield from timed(model.train_epoch(epoch))
         # Errors reveal a rating model's overflow. A ranking has to be asked.
-        if model.predicts_ratings or _is_finite(model):
+        if model.predicts_ratings or is_finite(model):
             scores = yield from score_epoch(epoch, model, self.split)
             if math.inf not in scores:
                 self.curve.append(scores)
@@ -111,5 +111,5 @@ def timed(steps: Steps[T]) -> Steps[tuple[T, float]]:
         yield progress
 
 
-def _is_finite(model: Model) -> bool:
+def is_finite(model: Model) -> bool:
     return all(np.abs(getattr(model, name)).max(initial=0) < 1e50 for name in model.learned)

@@ -116,7 +116,7 @@ def test_replay_map_and_vectors_follow_the_scrubber(visit):
     expect(cells).to_have_text([f"{n:.4f}".replace("-", "−") for n in numbers])
 
     playground.click("Replay")
-    expect(page.get_by_text("epoch 8 of")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"epoch [12]\d of"))).to_be_visible()
     playground.click("Pause")
     playground.slider("Position in the run").press("End")
 

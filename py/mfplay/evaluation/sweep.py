@@ -14,7 +14,7 @@ from mfplay.evaluation.grids import Grid, Wanted, cells, coarse_first, make_grid
 from mfplay.evaluation.metrics import Epoch, baseline_levels, score_epoch
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models import model_class
-from mfplay.run import _is_finite, resolve
+from mfplay.run import is_finite, resolve
 from mfplay.settings import Choices, Settings, Value
 from mfplay.settings.table import ERRORS
 from mfplay.steps import Partial, Progress, Steps
@@ -102,7 +102,7 @@ def _try(
         if not diverged:
             for _ in model.train_epoch(epoch):
                 yield None
-            diverged = not _is_finite(model)
+            diverged = not is_finite(model)
             yield Progress(doing, (done + epoch / stops[-1]) / total)
         if epoch in stops:
             scores = None if diverged else (yield from score_epoch(epoch, model, split))

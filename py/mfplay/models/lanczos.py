@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mfplay.arrays import Floats, random_stream
+from mfplay.arrays import Floats, eigen, random_stream
 from mfplay.steps import Steps
 
 _TOLERANCE = 1e-8  # on each ‖Av − λv‖, against its λ
@@ -33,7 +33,7 @@ def top_eigenvectors(times: Callable[[Floats], Floats], size: int, count: int) -
                 vector, length = _across(random.normal(size=size), basis[: n + 1])[0], 0.0
             beside.append(length)
             yield None
-        values, small = np.linalg.eigh(np.diag(diagonal) + np.diag(beside[:-1], -1))
+        values, small = eigen(np.diag(diagonal) + np.diag(beside[:-1], -1))
         values, small = values[::-1][:count], small.T[::-1][:count]
         errors = beside[-1] * np.abs(small[:, -1])
         if goal == size or (errors <= _TOLERANCE * np.abs(values) + _ROUNDING * values[0]).all():

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, random_stream, totals
+from mfplay.arrays import Floats, Ints, eigen, random_stream, totals
 from mfplay.data.ratings import Catalog, Ratings
 from mfplay.models.row_groups import Side
 from mfplay.models.sparse import inner, product, tag_pairs
@@ -67,7 +67,7 @@ def _patterns(train: Ratings) -> Steps[tuple[Floats, Floats]]:
     for _ in range(_POWER_ROUNDS):
         users = yield from product(train, "user", items, entries)
         items = yield from product(train, "item", users, entries)
-        strength, axes = np.linalg.eigh((yield from inner(items, items)))
+        strength, axes = eigen((yield from inner(items, items)))
         real = strength > 1e-10 * strength[-1]
         items = items @ (axes[:, real] / np.sqrt(strength[real]))
     items = items[:, -PATTERNS:]
