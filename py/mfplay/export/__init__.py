@@ -1,0 +1,1 @@
+"""Taking results away: tables, saved experiments and scripts. Imported only when used."""

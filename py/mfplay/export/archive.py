@@ -1,0 +1,83 @@
+"""The container of a saved experiment: an uncompressed zip of JSON texts and .npy arrays.
+
+Nothing is compressed, so nothing in a file can be larger than the file.
+"""
+
+import json
+import math
+from io import BytesIO
+from typing import IO, Any
+from zipfile import ZIP_STORED, ZipFile, ZipInfo
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from mfplay.arrays import chunks
+from mfplay.steps import Steps
+
+_STEP_BYTES = 4_000_000
+_MOST_MEMBERS = 1000
+
+
+def write_archive(
+    out: IO[bytes], texts: dict[str, object], arrays: dict[str, NDArray[Any]]
+) -> Steps[None]:
+    """Members carry no date, so the same experiment gives the same bytes."""
+    with ZipFile(out, "w") as archive:
+        for name, value in texts.items():
+            archive.writestr(ZipInfo(f"{name}.json"), json.dumps(value, allow_nan=False))
+            yield None
+        for name, array in arrays.items():
+            narrow = _narrowest(array)
+            with archive.open(ZipInfo(f"{name}.npy"), "w") as member:
+                npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(narrow))
+                for part in chunks(narrow.size, _STEP_BYTES // 8):
+                    member.write(narrow.ravel()[part].tobytes())
+                    yield None
+
+
+def _narrowest(array: NDArray[Any]) -> NDArray[Any]:
+    """The smallest type that holds every value exactly."""
+    with np.errstate(all="ignore"):
+        for dtype in ("u1", "<u2", "<u4", "<f4"):
+            if np.array_equal(narrow := array.astype(dtype, order="C"), array):
+                return narrow
+    return array.astype("<f8", order="C")
+
+
+class Archive:
+    """Raises some built-in exception at the first thing that is amiss."""
+
+    def __init__(self, data: bytes) -> None:
+        # The end record has the size of the directory, which zipfile would read however long.
+        end = data[-22:]
+        require(end[:4] == b"PK\5\6" and int.from_bytes(end[12:16], "little") < 200 * _MOST_MEMBERS)
+        self._zip = ZipFile(BytesIO(data))
+        members = self._zip.infolist()
+        require(all(m.compress_type == ZIP_STORED for m in members))
+        require(sum(max(m.file_size, m.compress_size) for m in members) <= len(data))
+
+    def has(self, name: str) -> bool:
+        return f"{name}.npy" in self._zip.namelist()
+
+    def text(self, name: str) -> Any:
+        return json.loads(self._zip.read(f"{name}.json"))
+
+    def array(self, name: str, *shape: int | None) -> NDArray[np.float64]:
+        """Finite numbers in this shape, where None is any length."""
+        data = self._zip.read(f"{name}.npy")
+        stream = BytesIO(data)
+        require(npy.read_magic(stream) == (1, 0))
+        found, by_column, dtype = npy.read_array_header_1_0(stream)
+        require(dtype.kind in "uif" and not by_column)
+        require(all(size in (None, n) for size, n in zip(shape, found, strict=True)))
+        require(math.prod(found) * dtype.itemsize == len(data) - stream.tell())
+        array = np.frombuffer(data, dtype, offset=stream.tell()).reshape(found).astype(np.float64)
+        require(np.isfinite(array).all())
+        return array
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError

@@ -1,0 +1,52 @@
+"""Scripts that carry a run on: in mfplay, or in the library that is closest to its model.
+
+A name or a path enters a script only as a Python literal, and never in a comment.
+"""
+
+import json
+
+from mfplay.export.code import for_implicit, for_mfplay, for_spark, for_surprise
+from mfplay.export.code.script import Script
+from mfplay.fitted import Fitted
+from mfplay.messages import PlaygroundError
+from mfplay.settings import Choices
+
+_WRITERS = {
+    "mfplay": for_mfplay,
+    "surprise": for_surprise,
+    "implicit": for_implicit,
+    "spark": for_spark,
+}
+LIBRARIES = tuple(_WRITERS)
+
+
+def libraries_for(model: str) -> list[str]:
+    return [name for name, writer in _WRITERS.items() if model in writer.MODELS]
+
+
+def script(fitted: Fitted, library: str, files: Choices) -> Script:
+    """`files` has `data`, and any other files and reading options that the run was given."""
+    model = fitted.settings.model
+    if library not in (words := libraries_for(model)):
+        raise PlaygroundError(
+            "error.export.library", model=model, library=library, words=", ".join(words)
+        )
+    written: Script = _WRITERS[library].write(fitted, files)
+    return written
+
+
+def notebook(written: Script) -> str:
+    """The same code, a cell for each section."""
+    about = "\n\n".join(written.about())
+    cells: list[dict[str, object]] = [{"cell_type": "markdown", "source": about}]
+    cells += [
+        {"cell_type": "code", "source": section, "outputs": [], "execution_count": None}
+        for section in written.sections
+    ]
+    document = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+        "cells": [cell | {"id": f"cell-{n}", "metadata": {}} for n, cell in enumerate(cells)],
+    }
+    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"

@@ -1,0 +1,26 @@
+"""The run itself, with every setting spelled out, so that no later default changes it."""
+
+from mfplay.export.code.script import Script, call, data_keywords, result
+from mfplay.export.saved import in_force
+from mfplay.fitted import Fitted
+from mfplay.messages import Message
+from mfplay.settings import Choices
+from mfplay.settings.table import MODELS
+
+__all__ = ["MODELS", "write"]
+
+_CURVE = """\
+for epoch in fitted.curve:
+    print(epoch.epoch, "train", epoch.train, "held-out", epoch.heldout)
+print(fitted.diagnosis)"""
+
+_RECOMMEND = """\
+user = fitted.split.train.users.ids[0]
+for pick in fitted.recommend(user).items:
+    print(f"{pick.score:8.3f}  {pick.title}")"""
+
+
+def write(fitted: Fitted, files: Choices) -> Script:
+    keywords = data_keywords(fitted, files) | in_force(fitted.settings)
+    sections = ["import mfplay", call("fitted = mfplay.fit", keywords), _CURVE, _RECOMMEND]
+    return Script("run_mfplay", [Message("code.mfplay"), *result(fitted)], [], sections)

@@ -1,0 +1,98 @@
+"""What all the generated scripts share."""
+
+import textwrap
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from mfplay.data.ratings import Ratings
+from mfplay.evaluation.ranking import relevant_from
+from mfplay.export.saved import saved_in
+from mfplay.fitted import Fitted
+from mfplay.messages import Message
+from mfplay.settings import Choices, Settings, names_in
+
+
+class Script(NamedTuple):
+    name: str
+    intro: list[Message]
+    differences: list[Message]
+    sections: list[str]
+    needs: tuple[str, ...] = ()  # the exported tables that it reads
+
+    def about(self) -> list[str]:
+        heading = [Message("code.differences")] if self.differences else []
+        return [*map(str, self.intro + heading), *(f"- {each}" for each in self.differences)]
+
+    def text(self) -> str:
+        comments = [
+            textwrap.fill(
+                line,
+                96,
+                initial_indent="# ",
+                subsequent_indent="#   " if line.startswith("- ") else "# ",
+                break_on_hyphens=False,
+            )
+            for line in self.about()
+        ]
+        return "\n\n".join(["\n".join(comments), *self.sections]) + "\n"
+
+
+def call(function: str, keywords: Mapping[str, object]) -> str:
+    lines = "".join(f"    {name}={value!r},\n" for name, value in keywords.items())
+    return f"{function}(\n{lines})"
+
+
+def data_keywords(fitted: Fitted, files: Choices) -> Choices:
+    """What `mfplay.split` needs to make this run's split again."""
+    train, names = fitted.split.train, names_in("split")
+    if train.source.heldout is not None:
+        saved = saved_in(fitted.split)
+        whole = len(train) == len(saved.split.train) if saved else fitted.settings.train_share == 1
+        names = [] if whole else ["train_share", "split_seed"]
+    return files | {name: getattr(fitted.settings, name) for name in names}
+
+
+def result(fitted: Fitted) -> list[Message]:
+    """The number to expect."""
+    settings, last = fitted.settings, fitted.curve[-1] if fitted.curve else None
+    if not last or last.heldout is None:
+        return []
+    metric, value = (
+        ("rmse", last.heldout_rmse) if last.heldout_rmse else (settings.metric, last.heldout)
+    )
+    return [Message("code.result", metric=metric.upper(), value=f"{value:.4f}", epoch=last.epoch)]
+
+
+def mean_counts(train: Ratings) -> tuple[float, float]:
+    """How many ratings a user has, and an item. Converts λ between per rating and per vector."""
+    users, items = np.count_nonzero(train.user_counts), np.count_nonzero(train.item_counts)
+    return len(train) / int(users), len(train) / int(items)
+
+
+def rounded(value: float) -> float:
+    return float(f"{value:.6g}")
+
+
+def rating_scale(train: Ratings, settings: Settings) -> tuple[float, float]:
+    low, high = settings.rating_min, settings.rating_max
+    return train.scale[0] if low is None else low, train.scale[1] if high is None else high
+
+
+def relevance(fitted: Fitted, value: str) -> str:
+    """The test that a held-out value has to pass to count as a hit."""
+    lowest = relevant_from(fitted.split.train, fitted.settings)
+    return f"{value} > 0" if lowest is None else f"{value} >= {lowest!r}"
+
+
+def unused(fitted: Fitted) -> list[Message]:
+    """What this run learns from, and no other library takes."""
+    train, model = fitted.split.train, fitted.settings.model
+    has_start = train.source.start and model != "nmf" and "start_std" in fitted.model.uses
+    found = {
+        "weights": train.weight is not None and model in ("sgd", "als", "svdpp", "timesvdpp"),
+        "start": has_start,
+        "attributes": any(train.users.tags or ()) and model in ("svdpp", "timesvdpp"),
+    }
+    return [Message(f"code.differs.{name}") for name, applies in found.items() if applies]

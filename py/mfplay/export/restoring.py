@@ -1,0 +1,118 @@
+"""From a saved experiment back to a model that predicts what the saved one did.
+
+Where the factors are the whole model, they are put in place and nothing trains. Any other model
+is trained again and held against the saved predictions. If that one differs, as it may in a later
+release, the saved factors stand in for it.
+"""
+
+import warnings
+from dataclasses import replace
+
+import numpy as np
+
+from mfplay.arrays import Floats, Ints, row_dots
+from mfplay.data.ratings import Ratings
+from mfplay.data.splits import Split
+from mfplay.evaluation.metrics import baseline_levels
+from mfplay.explain.diagnosis import diagnose
+from mfplay.export.files import Where
+from mfplay.export.reading import read_saved
+from mfplay.export.saved import Saved, witness
+from mfplay.fitted import Fitted
+from mfplay.messages import Message
+from mfplay.models import model_class
+from mfplay.models.base import Factors, Model
+from mfplay.models.factor_model import FactorModel
+from mfplay.settings import Settings, updated
+from mfplay.steps import Steps, at_once, finish
+
+_ROUNDING = 1e-6  # of the largest prediction: machines add in different orders
+
+
+def open_experiment(where: Where) -> Fitted:
+    """The experiment in a .mfplay file. It warns if the model is not quite the saved one."""
+    saved = finish(read_saved(where))
+    settings = updated(saved.settings | {"data": str(where)})
+    model, note = finish(restore(saved, settings))
+    if note:
+        warnings.warn(str(note), RuntimeWarning, stacklevel=2)
+    split, curve, diverged_at = saved.split, saved.curve, saved.diverged_at
+    levels = finish(baseline_levels(split, settings, settings.metric))
+    diagnosis = Message("diagnosis.unscored")  # The page can save a run at its start.
+    if curve or diverged_at:
+        diagnosis = diagnose(curve, settings, levels, diverged_at)
+    baselines = finish(baseline_levels(split, settings, "rmse"))
+    return Fitted(settings, split, model, curve, baselines, diagnosis, diverged_at, saved.seconds)
+
+
+def restore(saved: Saved, settings: Settings) -> Steps[tuple[Model, Message | None]]:
+    kind, train = model_class(settings.model), saved.split.train
+    model = kind(train, settings)
+    if _put_in_place(model, saved.factors) and not (
+        yield from difference(model, saved.split, saved)
+    ):
+        return model, None
+    model = kind(train, settings)
+    yield from model.prepare()
+    for epoch in saved.curve:
+        yield from model.train_epoch(epoch.epoch)
+    if not (gap := (yield from difference(model, saved.split, saved))):
+        return model, None
+    if saved.factors is None:
+        return model, Message("note.saved.retrained", gap=gap)
+    stand_in = SavedFactors if kind.predicts_ratings else SavedRanking
+    return stand_in(saved, saved.factors, settings), Message("note.saved.factors", gap=gap)
+
+
+def difference(model: Model, split: Split, saved: Saved) -> Steps[float]:
+    """The largest gap between this model's predictions and the saved ones. 0 if it is rounding."""
+    now = np.concatenate(list((yield from witness(model, split)).values()))
+    then = np.concatenate(list(saved.predictions.values()))
+    gap = float(np.nan_to_num(np.abs(now - then), nan=np.inf).max().clip(max=1e15))
+    return gap if gap > _ROUNDING * np.abs(then).max() else 0.0
+
+
+def _put_in_place(model: Model, factors: Factors | None) -> bool:
+    if not (factors and isinstance(model, FactorModel) and set(model.learned) <= {"rows"}):
+        return False
+    places = model.factors()
+    if places.p.shape != factors.p.shape:
+        return False
+    model.mean = factors.mean
+    for place, values in zip(places[1:], factors[1:], strict=True):
+        place[...] = values
+    return True
+
+
+class SavedFactors(Model):
+    """r̂ = μ + b_u + b_i + p_u·q_i as saved, and the saved predictions of the held-out ratings."""
+
+    uses = ("biases",)
+
+    def __init__(self, saved: Saved, factors: Factors, settings: Settings) -> None:
+        self._biased = bool(factors.user_bias.any() or factors.item_bias.any())
+        super().__init__(saved.split.train, replace(settings, biases=self._biased))
+        self._saved, self._factors = saved, factors
+
+    def formulas(self) -> dict[str, str]:
+        return {"prediction": "r̂_{ui} = μ + b_{u} + b_{i} + p_{u}·q_{i}"}
+
+    def factors(self) -> Factors:
+        return self._factors
+
+    def predict(self, user: Ints, item: Ints, time: Floats | None = None) -> Floats:
+        mean, user_bias, item_bias, p, q = self._factors
+        predictions = mean + user_bias[user] + item_bias[item] + row_dots(p, user, q, item)
+        if self.predicts_ratings and not self._biased:
+            unknown = (self.train.user_counts[user] == 0) | (self.train.item_counts[item] == 0)
+            predictions[unknown] = self.train.mean
+        return predictions
+
+    def predict_steps(self, ratings: Ratings) -> Steps[Floats]:
+        if ratings is self._saved.split.heldout:
+            return at_once(self._saved.predictions["heldout"].copy())
+        return super().predict_steps(ratings)
+
+
+class SavedRanking(SavedFactors):
+    predicts_ratings = False

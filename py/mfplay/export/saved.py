@@ -1,0 +1,66 @@
+"""What a saved experiment holds. docs/export.md defines the format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from mfplay.arrays import Floats
+from mfplay.data.ratings import Source
+from mfplay.data.splits import Split
+from mfplay.evaluation.metrics import Epoch
+from mfplay.models import model_class
+from mfplay.models.base import Factors, Model
+from mfplay.settings import Choices, Settings, names_in
+from mfplay.steps import Steps
+
+FORMAT = "mfplay-experiment"
+VERSION = 1
+SUFFIX = ".mfplay"
+CHECKED_TRAINING = 1000  # the first training ratings, whose predictions are kept as well
+MOST_PINS = 100
+
+
+class Pin(NamedTuple):
+    """A run kept for comparison."""
+
+    settings: Mapping[str, Any]  # by public name
+    curve: Sequence[Epoch]
+    same_data: bool = True  # it trained on this experiment's split
+
+
+class Saved(NamedTuple):
+    settings: Choices  # of the split, the model and the scoring
+    split: Split
+    curve: list[Epoch]  # The model is as the last of these epochs left it.
+    diverged_at: int | None
+    seconds: float
+    factors: Factors | None
+    predictions: dict[str, Floats]  # see `witness`
+    pins: list[Pin]
+
+
+@dataclass(frozen=True, eq=False)
+class SavedSource(Source):
+    """The source of ratings that came out of a saved experiment."""
+
+    model: str | None = None
+    saved: list[Saved] = field(default_factory=list)  # just one: it refers back to this source
+
+
+def saved_in(split: Split) -> Saved | None:
+    source = split.train.source
+    return source.saved[0] if isinstance(source, SavedSource) else None
+
+
+def in_force(settings: Settings) -> Choices:
+    """The settings that, with a split, decide a run."""
+    names = ["model", *model_class(settings.model).uses, *names_in("scoring")]
+    return {name: value for name in names if (value := getattr(settings, name)) is not None}
+
+
+def witness(model: Model, split: Split) -> Steps[dict[str, Floats]]:
+    """Unclipped predictions, by which a model can be recognised when it has been rebuilt."""
+    return {
+        "train": (yield from model.predict_steps(split.train.select(slice(CHECKED_TRAINING)))),
+        "heldout": (yield from model.predict_steps(split.heldout)),
+    }

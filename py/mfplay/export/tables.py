@@ -1,0 +1,168 @@
+"""A run's numbers as tables. Each is written a block of rows at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import IO
+
+import numpy as np
+
+from mfplay.arrays import Floats, Ints, chunks
+from mfplay.data.ratings import Catalog, Ratings
+from mfplay.data.sets import rated_items
+from mfplay.explain.shortlist import shortlist
+from mfplay.export.spreadsheet import Row, csv_file, csv_lines, tsv_lines
+from mfplay.fitted import Fitted
+from mfplay.messages import Message
+from mfplay.steps import Progress, Steps
+
+Writer = Callable[[Fitted, IO[bytes]], Steps[None]]
+_STEP_CELLS = 8000
+
+
+def curves(fitted: Fitted, out: IO[bytes]) -> Steps[None]:
+    metric = fitted.settings.metric
+    header = ["epoch", "train_rmse", "heldout_rmse"]
+    if metric != "rmse":
+        header += [f"train_{metric}", f"heldout_{metric}"]
+    out.write(csv_file(header, (epoch[: len(header)] for epoch in fitted.curve)))
+    yield None
+
+
+def split_part(which: str, fitted: Fitted, out: IO[bytes]) -> Steps[None]:
+    """In training order, so that the two files give the same run again."""
+    ratings: Ratings = getattr(fitted.split, which)
+    columns = _values(ratings) | {"timestamp": ratings.time, "weight": ratings.weight}
+    return _by_rating(ratings, columns, out)
+
+
+def predictions(fitted: Fitted, out: IO[bytes]) -> Steps[None]:
+    """Of the held-out ratings, exactly as they were scored."""
+    model, heldout = fitted.model, fitted.split.heldout
+    scores = model.clipped((yield from model.predict_steps(heldout)))
+    columns = {"score": scores}
+    if model.predicts_ratings:
+        columns = {"prediction": scores, "error": heldout.value - scores}
+    yield from _by_rating(heldout, _values(heldout) | columns, out)
+
+
+def recommendations(fitted: Fitted, out: IO[bytes]) -> Steps[None]:
+    """Every user's top N, as `Fitted.recommend` lists them."""
+    model, (train, heldout) = fitted.model, fitted.split
+    ids, titles, counts = train.items.ids, train.items.labels, train.item_counts
+    rated = (yield from train.derived(rated_items)), (yield from heldout.derived(rated_items))
+    out.write(csv_file(["user", "rank", "item", "title", "score", "prediction", "ratings"], []))
+    everyone = np.arange(len(train.users))
+    for part in chunks(len(everyone), min(16, 50_000 // len(ids))):
+        block = yield from model.score_steps(everyone[part])
+        for user, personal in zip(everyone[part].tolist(), block, strict=True):
+            known = train.user_counts[user] > 0
+            scores = personal if known else counts.astype(np.float64)
+            skip = np.concatenate([sets.cells(np.array([user]))[1] for sets in rated])
+            best = shortlist(train, scores, skip, fitted.settings.top_n)
+            shown = model.clipped(scores[best]).tolist()
+            if not (known and model.predicts_ratings):
+                shown = [None] * len(best)
+            name = train.users.ids[user]
+            rows = (
+                (name, rank + 1, ids[i], titles[i], float(scores[i]), shown[rank], int(counts[i]))
+                for rank, i in enumerate(best)
+            )
+            out.write(csv_lines(rows))
+        yield _progress(part, len(everyone))
+
+
+def factors(fitted: Fitted, out: IO[bytes]) -> Steps[None]:
+    """Loads back as `start`, which passes over the titles and the biases."""
+    train, (_, user_bias, item_bias, p, q) = fitted.split.train, fitted.factors
+    out.write(
+        csv_file(["side", "id", "title", "bias", *(f"f{f + 1}" for f in range(len(q.T)))], [])
+    )
+    for side, names, bias, vectors in (
+        ("user", train.users, user_bias, p),
+        ("item", train.items, item_bias, q),
+    ):
+        for part in chunks(len(names), _STEP_CELLS // (len(q.T) + 4)):
+            columns = names.ids[part], names.labels[part], bias[part].tolist()
+            rows = zip(*columns, vectors[part].tolist(), strict=True)
+            out.write(csv_lines((side, *about, *vector) for *about, vector in rows))
+            yield _progress(part, len(names))
+
+
+def projector_vectors(fitted: Fitted, out: IO[bytes]) -> Steps[None]:
+    for items, progress in _placed_items(fitted):
+        out.write(tsv_lines(fitted.factors.q[items].tolist()))
+        yield progress
+
+
+def projector_metadata(fitted: Fitted, out: IO[bytes]) -> Steps[None]:
+    train = fitted.split.train
+    names = train.items
+    out.write(tsv_lines([["title", "id", "genres", "ratings"]]))
+    for items, progress in _placed_items(fitted):
+        rows: list[Row] = [
+            (names.labels[i], names.ids[i], "|".join(names.tags[i] if names.tags else ()), count)
+            for i, count in zip(items.tolist(), train.item_counts[items].tolist(), strict=True)
+        ]
+        out.write(tsv_lines(rows))
+        yield progress
+
+
+TABLES: dict[str, Writer] = {
+    "curves.csv": curves,
+    "predictions.csv": predictions,
+    "recommendations.csv": recommendations,
+    "train.csv": partial(split_part, "train"),
+    "heldout.csv": partial(split_part, "heldout"),
+    "factors.csv": factors,
+    "vectors.tsv": projector_vectors,
+    "metadata.tsv": projector_metadata,
+}
+
+
+def lacking(fitted: Fitted) -> dict[str, Message]:
+    """The tables that this run has no numbers for, and why."""
+    reasons: dict[str, Message] = {}
+    if not len(fitted.split.heldout):
+        why = Message("error.export.no-heldout")
+        reasons |= dict.fromkeys(["predictions.csv", "heldout.csv"], why)
+    found = fitted.model.factors()
+    if found is None or not found.q.size:
+        why = Message("error.export.no-vectors")
+        reasons |= dict.fromkeys(["factors.csv", "vectors.tsv", "metadata.tsv"], why)
+    return reasons
+
+
+def _placed_items(fitted: Fitted) -> Iterator[tuple[Ints, Progress]]:
+    """An item with no vector would only pile up at the origin."""
+    q = fitted.factors.q
+    items = np.flatnonzero((fitted.split.train.item_counts > 0) | q.any(1))
+    for part in chunks(len(items), _STEP_CELLS // (len(q.T) + 4)):
+        yield items[part], _progress(part, len(items))
+
+
+def _values(ratings: Ratings) -> dict[str, Floats | None]:
+    """Named so that the file reads back as the same kind of feedback."""
+    kind = ratings.source.kind
+    return {} if kind == "pairs" else {"count" if kind == "counts" else "rating": ratings.value}
+
+
+def _by_rating(ratings: Ratings, columns: dict[str, Floats | None], out: IO[bytes]) -> Steps[None]:
+    present = {name: column for name, column in columns.items() if column is not None}
+    out.write(csv_file(["user", "item", *present], []))
+    for part in chunks(len(ratings), _STEP_CELLS // (len(present) + 2)):
+        ids = _ids(ratings.users, ratings.user[part]), _ids(ratings.items, ratings.item[part])
+        numbers = (_numbers(column[part]) for column in present.values())
+        out.write(csv_lines(zip(*ids, *numbers, strict=True)))
+        yield _progress(part, len(ratings))
+
+
+def _ids(catalog: Catalog, positions: Ints) -> list[str]:
+    return [catalog.ids[n] for n in positions.tolist()]
+
+
+def _numbers(values: Floats) -> Sequence[float]:
+    return [int(value) if value.is_integer() else value for value in values.tolist()]
+
+
+def _progress(part: slice, total: int) -> Progress:
+    return Progress(Message("progress.export"), part.start / total)
