@@ -1,11 +1,28 @@
 import type { Signal } from "@preact/signals-core";
-import type { Choices, Epoch } from "../runtime/protocol";
+import type { Choices, Epoch, Levels, Message, Value } from "../runtime/protocol";
 import type { Store } from "./store";
 
-/** A run that the user has kept for comparison. A saved experiment holds these too. */
+/** A run's full report, as mfplay/views/compare.py gives it. */
+export interface Result {
+  /** Every setting's value, chosen or default. */
+  settings: Record<string, Value>;
+  /** By metric, with `interval` and `seconds`. Empty if the run diverged. */
+  scores: Levels;
+  popular: Levels;
+  basis: Message;
+  divergedAt: number | null;
+  canResplit: boolean;
+}
+
+/** A run that the user has kept for comparison. A saved experiment holds the first two fields. */
 export interface Pin {
   choices: Choices;
   curve: readonly Epoch[];
+  /** The compare panel fills in the rest. This one picks the pin's letter and colour. */
+  mark?: number;
+  result?: Result;
+  /** Why it could not be given a result. */
+  problem?: Message;
 }
 
 export function pinsOf(store: Store): Signal<readonly Pin[]> {

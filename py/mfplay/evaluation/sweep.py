@@ -5,7 +5,7 @@ judge by, so the held-out ratings can never pick the winner.
 import math
 from collections.abc import Sequence
 from statistics import fmean, stdev
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mfplay.arrays import random_stream
 from mfplay.data.ratings import Ratings
@@ -21,6 +21,8 @@ from mfplay.steps import Partial, Progress, Steps
 
 VALIDATION_SHARE = 0.2
 MOST_FOLDS = 10
+
+T = TypeVar("T")
 
 
 class Point(NamedTuple):
@@ -67,6 +69,17 @@ def sweep(train: Ratings, choices: Choices, wanted: Wanted, folds: int = 1) -> S
     return tally.result()
 
 
+def quietly(steps: Steps[T]) -> Steps[T]:
+    """One part of a longer job, without its own progress, which would send ours back and forth."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield None
+
+
 def _fold(train: Ratings, how: str, seed: int, fold: int, folds: int) -> Steps[Split]:
     yield None
     if folds == 1:
@@ -95,13 +108,11 @@ def _try(
     doing = Message("progress.sweep", run=done + 1, runs=total)
     yield Progress(doing, done / total)
     model = model_class(settings.model)(split.train, settings)
-    for _ in model.prepare():  # its own progress would send ours back and forth
-        yield None
+    yield from quietly(model.prepare())
     diverged = False
     for epoch in range(1, stops[-1] + 1):
         if not diverged:
-            for _ in model.train_epoch(epoch):
-                yield None
+            yield from quietly(model.train_epoch(epoch))
             diverged = not is_finite(model)
             yield Progress(doing, (done + epoch / stops[-1]) / total)
         if epoch in stops:

@@ -1,0 +1,50 @@
+// The held-out curves of several runs, on one pair of axes.
+import type { Store } from "../../state/store";
+import { MODELS } from "../../state/table";
+import type { Chart, Point } from "../../ui/line-chart";
+import { isError, scoreRange } from "../../ui/score-range";
+import { modelOf, type Row } from "./rows";
+
+/** Every run records RMSE, where it has one, and the one metric that it was trained with. */
+export function pointsOf({ curve, settings }: Row, metric: string): Point[] {
+  const own = settings.metric ?? (curve[0]?.heldout === curve[0]?.heldoutRmse ? "rmse" : "ndcg");
+  return curve.flatMap((epoch) => {
+    const score = metric === "rmse" ? epoch.heldoutRmse : own === metric ? epoch.heldout : null;
+    return score === null ? [] : [[epoch.epoch, score] as const];
+  });
+}
+
+/** The first row is the current run. */
+export function overlay(store: Store, rows: Row[]): Chart {
+  const { t, run, locale } = store;
+  const metric = String(run?.settings.metric);
+  const span = Math.max(Number(run?.settings.epochs), ...rows.map((row) => row.curve.length));
+  const lines = rows.map((row) => {
+    const [model, points] = [modelOf(row), pointsOf(row, metric)];
+    const level = !MODELS[model]?.uses.includes("epochs") && points[0]?.[1];
+    return {
+      label: row.pin ? `${row.letter} ${model}` : t("compare.now"),
+      colour: row.colour,
+      points: typeof level === "number" ? [0, span].map((x): Point => [x, level]) : points,
+    };
+  });
+  const rules = ["biases", "popular"].flatMap((name) => {
+    const y = run?.levels[name];
+    if (typeof y !== "number") return [];
+    return [{ y, label: t(`error.level.${name}`, { value: locale.number(y, 3) }) }];
+  });
+  const scores = lines.flatMap((line) => line.points.map((point) => point[1]));
+  const ceiling = isError(metric) ? 1.2 * (run?.levels.mean ?? Infinity) : Infinity;
+  const args = { metric: t(`setting.metric.${metric}`), n: Number(run?.settings["top-n"]) };
+  return {
+    name: "compare",
+    description: t("compare.chart", args),
+    x: { label: t("epoch"), domain: [0, span], whole: true },
+    y: {
+      label: t(isError(metric) ? "compare.axis" : "compare.axis.ranking", args),
+      domain: scoreRange([...scores, ...rules.map((rule) => rule.y)], ceiling),
+    },
+    lines: lines.reverse(),
+    rules,
+  };
+}

@@ -1,0 +1,164 @@
+// The current run's full report, beside `popular` and any runs that the user has pinned.
+import { group } from "d3-array";
+import { css, html, nothing } from "lit";
+import type { Message } from "../../runtime/protocol";
+import { type Pin, pinsOf } from "../../state/pins";
+import type { Run } from "../../state/training";
+import "../../ui/line-chart";
+import { jobStyles, LongJob } from "../../ui/long-job";
+import { Part } from "../../ui/part";
+import { overlay, pointsOf } from "./curves";
+import { Reports } from "./reports";
+import { addPin, divergence, isRun, MOST_PINS, otherTest, type Row, rowOf, testOf } from "./rows";
+import "./seeds";
+import { COLUMNS } from "./table";
+
+type Tried = Pin & { model: string; skipped?: Message };
+
+export default class ComparePanel extends Part {
+  static override styles = [
+    Part.styles,
+    jobStyles,
+    css`
+      .stack.all { gap: 26px; padding-top: 6px; }
+      mf-line-chart { --chart-height: 330px; }
+      .notes { gap: 4px; }
+      details p { margin: 2px 0 2px 14px; }
+    `,
+  ];
+  private readonly reports = new Reports(this);
+  private readonly job = new LongJob(this);
+
+  private get skipped() {
+    return this.store.kept("compare.skipped", { dataKey: "", models: [] as Tried[] });
+  }
+
+  override render() {
+    const { store } = this;
+    const { t, run } = store;
+    if (!run) return html`<p class="empty">${t("waiting")}</p>`;
+    const [current, { result }] = [this.currentRow(run), this.reports.current];
+    const [pins, apart] = [true, false].map((comparable) =>
+      pinsOf(store)
+        .value.filter((pin) => !otherTest(pin, run.choices).length === comparable)
+        .map((pin) => ({ ...rowOf(store, pin), waiting: comparable && !pin.result })),
+    ) as [Row[], Row[]];
+    const popular: Row = {
+      letter: "",
+      colour: "var(--faint)",
+      choices: { ...testOf(run.choices), model: "popular" },
+      settings: { model: "popular" },
+      curve: [],
+      scores: { rmse: null, mae: null, interval: null, seconds: null, ...result?.popular },
+      waiting: current.waiting,
+    };
+    return html`<div class="stack all">
+      <div class="stack">
+        ${this.buttons(run, current)}
+        <mf-compare-table .store=${store} .rows=${[current, popular, ...pins]}></mf-compare-table>
+        <div class="stack notes small muted">
+          <p data-basis>${result ? store.say(result.basis) : t("compare.measuring")}</p>
+          ${this.skips()}
+          <details><summary>${t("compare.about")}</summary>
+            ${COLUMNS.map((name) => html`<p>${t(`compare.about.${name}`)}</p>`)}
+          </details>
+        </div>
+      </div>
+      ${pins.length ? this.curves(run, [{ ...current, curve: store.training.curve.value }, ...pins]) : html`<p class="empty">${t("compare.none")}</p>`}
+      ${
+        apart.length
+          ? html`<div class="stack">
+              <div><h3>${t("compare.apart")}</h3><p class="small muted">${t("compare.apart.why")}</p></div>
+              <mf-compare-table apart .store=${store} .rows=${apart}></mf-compare-table>
+            </div>`
+          : nothing
+      }
+      <mf-compare-seeds .store=${store} .rows=${[current, ...pins]} .canResplit=${!!result?.canResplit}></mf-compare-seeds>
+    </div>`;
+  }
+
+  /** The run up to the epoch on screen. Until its report comes, the last one's scores stay, paler. */
+  private currentRow(run: Run): Row {
+    const { store } = this;
+    const { result, problem, fresh } = this.reports.current;
+    const [epoch, whole] = [store.player.epoch.value, store.training.curve.value];
+    const [early, curve] = [epoch < whole.length, whole.slice(0, epoch)];
+    const rmse = run.data.kind === "ratings" ? (curve.at(-1)?.heldoutRmse ?? null) : null;
+    const divergedAt = early ? null : store.training.outcome.value?.divergedAt;
+    return {
+      letter: "",
+      colour: "var(--heldout)",
+      choices: early && epoch ? { ...run.choices, epochs: String(epoch) } : run.choices,
+      settings: early ? { ...run.settings, epochs: epoch } : run.settings,
+      curve,
+      scores: { ...result?.scores, ...(fresh ? {} : { rmse }) },
+      waiting: !fresh,
+      note: fresh && problem ? store.say(problem) : divergence(store, divergedAt),
+    };
+  }
+
+  private buttons(run: Run, current: Row) {
+    const { store } = this;
+    const { t, training } = store;
+    const pins = pinsOf(store);
+    const { choices, settings, curve } = current;
+    const pinned = pins.value.some((pin) => isRun(pin, choices, settings));
+    const full = pins.value.length >= MOST_PINS;
+    const idle = !training.busy.value && !full;
+    const pin = () => {
+      const { result, fresh } = this.reports.current;
+      const pending = pins.peek().some((other) => other.choices === choices);
+      if (!pinned && !pending)
+        addPin(store, { choices, curve, result: fresh ? result : undefined });
+    };
+    const clear = () => {
+      this.job.stop();
+      pins.value = [];
+      this.skipped.value = { dataKey: "", models: [] };
+    };
+    return html`<div class="row">
+      <button class="primary" ?disabled=${!idle || !curve.length} @click=${pin}>${t(pinned ? "compare.pinned" : "compare.pin")}</button>
+      ${this.job.controls(t("compare.every"), () => this.runEveryModel(run), idle)}
+      <button class="quiet muted" ?disabled=${!pins.value.length} @click=${clear}>${t("compare.clear")}</button>
+    </div>
+    ${full ? html`<p class="small muted">${t("compare.full", { count: pins.value.length })}</p>` : nothing}`;
+  }
+
+  private runEveryModel(run: Run): void {
+    const dataKey = this.store.dataKey.peek();
+    let seen = 0;
+    this.job.start<Tried[]>("compare.every_model", {}, (tried) => {
+      for (const { choices, curve, result } of tried.slice(seen).filter((each) => each.result)) {
+        addPin(this.store, { choices: { ...testOf(run.choices), ...choices }, curve, result });
+      }
+      seen = tried.length;
+      this.skipped.value = { dataKey, models: tried.filter((each) => each.skipped) };
+    });
+  }
+
+  private skips() {
+    const { t, say, dataKey } = this.store;
+    const skipped = this.skipped.value;
+    if (skipped.dataKey !== dataKey.value) return nothing;
+    const byReason = group(skipped.models, (each) => (each.skipped ? say(each.skipped) : ""));
+    return [...byReason].map(([why, models]) => {
+      const names = models.map(({ model }) => t(`model.${model}`)).join(", ");
+      return html`<p data-skipped>${t("compare.skipped", { names, why })}</p>`;
+    });
+  }
+
+  private curves(run: Run, rows: Row[]) {
+    const { store } = this;
+    const metric = String(run.settings.metric);
+    const absent = rows.filter((row) => row.pin && !pointsOf(row, metric).length);
+    const args = {
+      letters: absent.map((row) => row.letter).join(", "),
+      metric: store.t(`setting.metric.${metric}`),
+    };
+    const drawn = rows.filter((row) => !absent.includes(row));
+    return html`<div class="stack">
+      <mf-line-chart .store=${store} .chart=${overlay(store, drawn)}></mf-line-chart>
+      ${absent.length ? html`<p class="small muted">${store.t("compare.undrawn", args)}</p>` : nothing}
+    </div>`;
+  }
+}

@@ -1,0 +1,76 @@
+import type { ReactiveController } from "lit";
+import type { Message } from "../../runtime/protocol";
+import { reasonOf } from "../../state/failure";
+import { type Pin, pinsOf, type Result } from "../../state/pins";
+import type { Part } from "../../ui/part";
+import { marked, otherTest } from "./rows";
+
+/** A hand that is dragging a slider seldom rests this long. */
+const SETTLE_MS = 250;
+
+/**
+ * Fetches the report of the run on screen, and then of any pin that lacks one. Ranking every item
+ * for every user is slow, so it works only while the sliders rest and nothing trains.
+ */
+export class Reports implements ReactiveController {
+  private latest?: { subject: string; dataKey: string; result?: Result; problem?: Message };
+  private pending?: { wanted: string | Pin; abort: AbortController };
+
+  constructor(private readonly host: Part) {
+    host.addController(this);
+  }
+
+  /** The last report on this data. It is of the run on screen if `fresh`. */
+  get current(): { result?: Result; problem?: Message; fresh: boolean } {
+    const known = this.latest?.dataKey === this.host.store.dataKey.value ? this.latest : undefined;
+    return { ...known, fresh: known?.subject === this.subject };
+  }
+
+  private get subject(): string {
+    const { run, player } = this.host.store;
+    return `${run?.number}:${player.epoch.value}`;
+  }
+
+  hostUpdate(): void {
+    const pins = pinsOf(this.host.store);
+    if (pins.value.some((pin) => pin.mark === undefined)) pins.value = marked(pins.value);
+    const wanted = this.wanted();
+    if (wanted === this.pending?.wanted) return;
+    this.hostDisconnected();
+    if (!wanted) return;
+    const abort = new AbortController();
+    this.pending = { wanted, abort };
+    setTimeout(() => abort.signal.aborted || this.fetch(wanted, abort.signal), SETTLE_MS);
+  }
+
+  hostDisconnected(): void {
+    this.pending?.abort.abort();
+    this.pending = undefined;
+  }
+
+  private wanted(): string | Pin | undefined {
+    const { store, isConnected } = this.host;
+    const { run, training } = store;
+    if (!isConnected || !run || training.busy.value || !training.outcome.value) return undefined;
+    if (!this.current.fresh) return this.subject;
+    return pinsOf(store).value.find(
+      (pin) => !pin.result && !pin.problem && !otherTest(pin, run.choices).length,
+    );
+  }
+
+  private async fetch(wanted: string | Pin, signal: AbortSignal): Promise<void> {
+    const { store } = this.host;
+    const [dataKey, pins] = [store.dataKey.peek(), pinsOf(store)];
+    const asked =
+      typeof wanted === "string"
+        ? store.ask<Result>("compare.current", {}, { signal })
+        : store.ask<Result>("compare.pinned", { choices: wanted.choices }, { signal });
+    const news = await asked.then(
+      (result) => ({ result }),
+      (error) => ({ problem: reasonOf(error) }),
+    );
+    if (typeof wanted === "string") this.latest = { subject: wanted, dataKey, ...news };
+    else pins.value = pins.peek().map((pin) => (pin === wanted ? { ...pin, ...news } : pin));
+    this.host.requestUpdate();
+  }
+}

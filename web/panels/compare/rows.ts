@@ -1,0 +1,106 @@
+// The runs under comparison: what each is called, and which may be held against which.
+import type { Choices, Epoch, Levels, Value } from "../../runtime/protocol";
+import { type Pin, pinsOf, type Result } from "../../state/pins";
+import { chosenValue, settingText } from "../../state/settings";
+import type { Store } from "../../state/store";
+import { MODELS, namesIn, specOf } from "../../state/table";
+import { category } from "../../ui/colours";
+
+export const MOST_PINS = 26;
+/** Scores can be compared only where all of these agree. */
+const TEST = [...namesIn("data", "reading", "split"), "top-n", "relevant"];
+const CLIPPING = ["clip", "rating-min", "rating-max"];
+// The hues that look least like train and held-out come first.
+const HUES = [8, 3, 5, 2, 7, 4, 6, 0, 9, 1];
+
+export interface Row {
+  /** Absent for the current run and for `popular`. */
+  pin?: Pin;
+  letter: string;
+  colour: string;
+  choices: Choices;
+  /** Those that are known: before its report, a pin has only its choices. */
+  settings: Record<string, Value>;
+  curve: readonly Epoch[];
+  scores: Levels;
+  /** Its scores are still to come, or are those of the run before. */
+  waiting?: boolean;
+  note?: string;
+}
+
+export function modelOf({ settings, curve }: Row): string {
+  const fallback = curve[0]?.trainRmse === null ? "ials" : "sgd";
+  return Object.hasOwn(MODELS, String(settings.model)) ? String(settings.model) : fallback;
+}
+
+/** The settings in which a pin's test differs from that of these choices. */
+export function otherTest(pin: Pin, choices: Choices): string[] {
+  return TEST.filter((name) => chosenValue(pin.choices, name) !== chosenValue(choices, name));
+}
+
+export function testOf(choices: Choices): Choices {
+  return Object.fromEntries(Object.entries(choices).filter(([name]) => TEST.includes(name)));
+}
+
+export function divergence(store: Store, epoch?: number | null): string | undefined {
+  return epoch ? store.t("error.diverged", { epoch }) : undefined;
+}
+
+export function rowOf(store: Store, pin: Pin): Row {
+  const { mark = 0, choices, curve, result, problem } = pin;
+  const chosen = namesIn("model", "scoring").filter((name) => name in choices);
+  return {
+    pin,
+    letter: String.fromCharCode(65 + (mark % 26)) + (mark < 26 ? "" : Math.floor(mark / 26) + 1),
+    // Towards the ink, so that a label in this colour can be read.
+    colour: `color-mix(in srgb, ${category(HUES[mark % HUES.length] ?? 0)} 72%, var(--ink))`,
+    choices,
+    settings:
+      result?.settings ?? Object.fromEntries(chosen.map((n) => [n, chosenValue(choices, n)])),
+    curve,
+    scores: result?.scores ?? { rmse: curve.at(-1)?.heldoutRmse ?? null },
+    note: problem ? store.say(problem) : divergence(store, result?.divergedAt),
+  };
+}
+
+function namesOf(model: string): string[] {
+  return [...(MODELS[model]?.uses ?? []), ...CLIPPING];
+}
+
+/** What tells a row from others of its model or, if there are none, its sliders and choices. */
+export function differences(store: Store, row: Row, rows: Row[]): string[] {
+  const model = modelOf(row);
+  const names = namesOf(model).filter((name) => name in row.settings);
+  const peers = rows.filter((other) => modelOf(other) === model);
+  const differing = names.filter((name) =>
+    peers.some((other) => other.settings[name] !== row.settings[name]),
+  );
+  const shown = differing.length
+    ? differing
+    : names.filter((name) => specOf(name).slider || name in row.choices);
+  return shown.map((name) => settingText(store, name, row.settings[name] ?? null));
+}
+
+/** Whether the pin is that run: the same test, and the same value for all that the model uses. */
+export function isRun(pin: Pin, choices: Choices, settings: Result["settings"]): boolean {
+  const names = ["model", "metric", ...namesOf(String(settings.model))];
+  const same = names.every((name) => pin.result?.settings[name] === settings[name]);
+  return same && !otherTest(pin, choices).length;
+}
+
+/** Gives the first free letter to each pin that has none. */
+export function marked(pins: readonly Pin[]): Pin[] {
+  const taken = new Set(pins.map((pin) => pin.mark));
+  let mark = 0;
+  return pins.map((pin) => {
+    while (taken.has(mark)) mark++;
+    return pin.mark === undefined ? { ...pin, mark: mark++ } : pin;
+  });
+}
+
+export function addPin(store: Store, pin: Pin): void {
+  const pins = pinsOf(store);
+  const settings = pin.result?.settings;
+  if (settings && pins.peek().some((other) => isRun(other, pin.choices, settings))) return;
+  pins.value = marked([...pins.peek(), pin]);
+}

@@ -1,0 +1,119 @@
+// <mf-compare-seeds>: the same runs with several seeds, and whether their differences last.
+import { css, html, nothing } from "lit";
+import type { Choices } from "../../runtime/protocol";
+import { MODELS, sameChoices } from "../../state/table";
+import { input } from "../../ui/fields";
+import { jobStyles, LongJob } from "../../ui/long-job";
+import { define, Part } from "../../ui/part";
+import { isError } from "../../ui/score-range";
+import { differences, modelOf, type Row } from "./rows";
+import { badge, badgeStyles } from "./table";
+
+interface Repeated {
+  scores: (number | null)[];
+  failed: number;
+  mean: number | null;
+  spread: number | null;
+  /** From the first run. */
+  gap?: { size: number; margin: number; verdict: "same" | "noise" | "better" | "worse" };
+}
+
+interface Repeats {
+  metric: string;
+  repeats: number;
+  resplit: boolean;
+  rows: Repeated[];
+}
+
+export class CompareSeeds extends Part {
+  static override properties = { rows: { attribute: false }, canResplit: { type: Boolean } };
+  static override styles = [
+    Part.styles,
+    badgeStyles,
+    jobStyles,
+    css`
+      label { display: flex; align-items: center; min-height: 30px; }
+      ul { padding: 0; list-style: none; font-size: 13px; }
+      li { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 20px; padding: 6px 0; border-top: 1px solid var(--grid); }
+      .run { flex: 1 1 170px; display: flex; align-items: center; gap: 8px; font-weight: 550; line-height: 1.3; }
+      small { display: block; font-size: 12px; font-weight: 400; }
+      .figures { flex: 0 0 120px; }
+      li p { flex: 3 1 300px; }
+    `,
+  ];
+  /** The current run, then the pins that can be compared with it. */
+  declare rows: Row[];
+  declare canResplit: boolean;
+  private readonly job = new LongJob(this);
+
+  private get last() {
+    return this.store.kept<(Repeats & { runs: Row[] }) | null>("compare.seeds", null);
+  }
+
+  override render() {
+    const { t, training } = this.store;
+    const resplit = this.store.kept("compare.resplit", false);
+    const toggle = (event: Event) => {
+      resplit.value = input(event).checked;
+    };
+    const ready = !training.busy.value && !!this.store.run?.data.heldout;
+    return html`<div class="stack">
+      <div><h3>${t("compare.seeds.title")}</h3><p class="small muted">${t("compare.seeds.intro")}</p></div>
+      <div class="row">
+        <label class="small"><input type="checkbox" .checked=${resplit.value && this.canResplit}
+          ?disabled=${!this.canResplit} @change=${toggle} />${t("compare.seeds.resplit")}</label>
+        ${this.job.controls(t("compare.seeds"), () => this.start(resplit.value), ready)}
+      </div>
+      ${this.results()}
+    </div>`;
+  }
+
+  /** A model that only ranks has no error to repeat. */
+  private get runs(): Row[] {
+    const error = isError(String(this.store.run?.settings.metric));
+    return this.rows.filter((row) => !error || MODELS[modelOf(row)]?.predictsRatings);
+  }
+
+  private start(resplit: boolean): void {
+    const { runs } = this;
+    const choices: Choices[] = runs.map((row) => row.choices);
+    this.job.start<Repeats>("compare.over_seeds", { runs: choices, resplit }, (repeats) => {
+      this.last.value = { ...repeats, runs };
+    });
+  }
+
+  private results() {
+    const { store } = this;
+    const { t, locale } = store;
+    const last = this.last.value;
+    if (!last) return nothing;
+    const { runs, repeats } = last;
+    const stale = !sameChoices(runs[0]?.choices ?? {}, this.rows[0]?.choices ?? {});
+    const number = (value: number | null) => (value === null ? "…" : locale.number(value, 4));
+    const item = (run: Row, { mean, spread, scores, failed, gap }: Repeated) => {
+      let sentence = run.pin
+        ? ""
+        : t(runs.length > 1 ? "compare.seeds.first" : "compare.seeds.alone");
+      if (scores.length < repeats)
+        sentence = t("compare.seeds.so-far", { count: scores.length, repeats });
+      if (failed) sentence = t("compare.seeds.failed", { count: failed, repeats });
+      if (gap) {
+        const key = gap.margin < 1e-12 && gap.verdict !== "same" ? ".always" : "";
+        const args = { letter: run.letter, gap: number(gap.size), margin: number(gap.margin) };
+        sentence = t(`compare.seeds.${gap.verdict}${gap.verdict === "noise" ? "" : key}`, args);
+      }
+      return html`<li>
+        <div class="run">${badge(run)}<span>${t(`model.${modelOf(run)}`)}
+          <small class="muted">${differences(store, run, runs).join(" · ")}</small></span></div>
+        <span class="figures">${failed ? "–" : `${number(mean)} ± ${number(spread)}`}</span>
+        <p>${sentence}</p>
+      </li>`;
+    };
+    const args = { metric: t(`setting.metric.${last.metric}`), repeats };
+    return html`<p class="small muted">${t(last.resplit ? "compare.seeds.basis.resplit" : "compare.seeds.basis", args)}</p>
+      <ul>${runs.map((run, n) => (last.rows[n] ? item(run, last.rows[n]) : nothing))}</ul>
+      ${stale ? html`<p class="small problem">${t("compare.seeds.stale")}</p>` : nothing}`;
+  }
+}
+
+define("mf-compare-seeds", CompareSeeds);

@@ -1,0 +1,149 @@
+// <mf-compare-table>: a row for each run, with what sets it apart and how it scored.
+import { css, html, nothing } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { pinsOf } from "../../state/pins";
+import { adopt, chosenValue, settingText } from "../../state/settings";
+import { iconButton } from "../../ui/icons";
+import { define, Part } from "../../ui/part";
+import { differences, modelOf, otherTest, type Row } from "./rows";
+
+export const COLUMNS = [
+  ...["rmse", "mae", "interval", "precision", "recall", "ndcg"],
+  ...["coverage", "novelty", "diversity", "seconds"],
+];
+const LOWER_IS_BETTER = ["rmse", "mae", "seconds"];
+const CONTESTED = ["rmse", "mae", "precision", "recall", "ndcg"];
+
+export const badgeStyles = css`
+  .badge {
+    display: inline-grid; place-items: center; flex: none; min-width: 22px; height: 22px;
+    border-radius: 11px; font-size: 11.5px; font-weight: 650; color: var(--paper);
+  }
+`;
+
+export function badge({ letter, colour }: Pick<Row, "letter" | "colour">) {
+  return html`<span class="badge" .style=${`background: ${colour}`}>${letter}</span>`;
+}
+
+export class CompareTable extends Part {
+  static override properties = {
+    rows: { attribute: false },
+    apart: { type: Boolean },
+    order: { state: true },
+  };
+  static override styles = [
+    Part.styles,
+    badgeStyles,
+    css`
+      .scrolls { position: relative; }
+      table { width: 100%; }
+      th, td { padding: 3px 6px; }
+      td { white-space: nowrap; }
+      thead button.link { padding: 0; }
+      [aria-sort] { color: var(--ink); text-decoration: underline; text-underline-offset: 4px; }
+      tr > :first-child { position: sticky; left: 0; width: 32%; padding-inline-start: 0; background: var(--paper); }
+      tr > :last-child { width: 30px; padding: 0; color: var(--muted); }
+      tbody tr:has(button.name) { cursor: pointer; }
+      tbody tr:has(button.name):hover > * { background: var(--wash); }
+      .name, button.name:hover:enabled {
+        display: flex; gap: 8px; align-items: center; width: 100%; min-width: 150px; min-height: 38px;
+        padding: 0 2px; border: 0; background: none; text-align: start; line-height: 1.3; outline-offset: -2px;
+      }
+      small { display: block; font-size: 12px; font-weight: 400; color: var(--muted); }
+      small span { display: inline-block; margin-inline-end: 9px; }
+      .best { font-weight: 700; }
+      [aria-busy="true"] td { color: var(--muted); }
+      td.text { white-space: normal; }
+    `,
+  ];
+  /** Unless these are set `apart`, the first two are the current run and `popular`. */
+  declare rows: Row[];
+  declare apart: boolean;
+  declare private order?: string;
+
+  override render() {
+    const { t } = this.store;
+    const has = (name: string) => this.rows.some((row) => typeof row.scores[name] === "number");
+    const columns = COLUMNS.filter((name) => name !== "interval" || has(name));
+    const pins = this.rows.filter((row) => row.pin);
+    const { order } = this;
+    if (order) pins.sort((a, b) => standing(a, order) - standing(b, order) || 0);
+    const rows = [...this.rows.filter((row) => !row.pin), ...pins];
+    return html`<div class="scrolls" tabindex="0" role="group" aria-label=${t(this.apart ? "compare.apart" : "compare.table")}>
+      <table>
+        <thead><tr>
+          <th>${t("compare.run")}</th>${columns.map((name) => this.heading(name))}
+          <th><span class="unseen">${t("compare.remove")}</span></th>
+        </tr></thead>
+        <tbody>${repeat(
+          rows,
+          (row, n) => row.letter || n,
+          (row) => this.row(row, columns),
+        )}</tbody>
+      </table>
+    </div>`;
+  }
+
+  private heading(name: string) {
+    const { t } = this.store;
+    const own = name === "interval" || name === "seconds";
+    const label = t(own ? `compare.${name}` : `setting.metric.${name}`);
+    const sort = () => {
+      this.order = this.order === name ? undefined : name;
+    };
+    const direction = LOWER_IS_BETTER.includes(name) ? "ascending" : "descending";
+    return html`<th aria-sort=${this.order === name ? direction : nothing} title=${t(`compare.about.${name}`)}>
+      ${this.apart ? label : html`<button class="link" @click=${sort}>${label}</button>`}
+    </th>`;
+  }
+
+  private row(row: Row, columns: string[]) {
+    const { store } = this;
+    const { pin } = row;
+    const current = !this.apart && row === this.rows[0];
+    const model = store.t(`model.${modelOf(row)}`);
+    const test = pin && store.run ? otherTest(pin, store.run.choices) : [];
+    const details = [
+      ...test.map((name) => settingText(store, name, chosenValue(row.choices, name))),
+      ...differences(store, row, this.rows),
+    ];
+    const name = html`${badge(row)}<span>${current ? store.t("compare.current", { model }) : model}
+      <small>${details.map((text) => html`<span>${text}</span> `)}</small></span>`;
+    const click = (event: Event) => {
+      if (!current && !(event.target as Element).closest(".icon")) adopt(store, row.choices);
+    };
+    const remove = () => {
+      const pins = pinsOf(store);
+      pins.value = pins.peek().filter((other) => other !== pin);
+      this.renderRoot.querySelector<HTMLElement>(".scrolls")?.focus({ preventScroll: true });
+    };
+    return html`<tr aria-busy=${!!row.waiting} @click=${click}>
+      <th scope="row">${current ? html`<div class="name">${name}</div>` : html`<button class="name" title=${store.t("compare.adopt")}>${name}</button>`}</th>
+      ${row.note ? html`<td class="text problem" colspan=${columns.length}>${row.note}</td>` : columns.map((column) => this.cell(row, column))}
+      <td>${pin ? iconButton("close", store.t("compare.remove.one-pin", { letter: row.letter }), remove) : nothing}</td>
+    </tr>`;
+  }
+
+  private cell(row: Row, name: string) {
+    const { t, locale } = this.store;
+    const score = row.scores[name];
+    if (typeof score !== "number") {
+      return html`<td class="muted" data-score=${name}>${row.waiting && score === undefined ? "…" : "–"}</td>`;
+    }
+    const rivals = this.rows.filter((other) => typeof other.scores[name] === "number");
+    const contest = !this.apart && CONTESTED.includes(name) && rivals.length > 1;
+    const best = contest && rivals.every((other) => standing(row, name) <= standing(other, name));
+    let text = locale.number(score, name === "novelty" ? 2 : CONTESTED.includes(name) ? 4 : 3);
+    if (name === "interval") text = locale.percent(score);
+    if (name === "seconds") text = t("compare.time", { seconds: locale.number(score, 2) });
+    return html`<td class=${best ? "best" : ""} data-score=${name}>${text}</td>`;
+  }
+}
+
+/** Lower is better, whatever the column. */
+function standing(row: Row, name: string): number {
+  const score = row.scores[name];
+  return typeof score !== "number" ? Infinity : LOWER_IS_BETTER.includes(name) ? score : -score;
+}
+
+define("mf-compare-table", CompareTable);

@@ -1,0 +1,119 @@
+// <mf-tune-curve>: scores over evenly spaced columns, which may be 0, words or bands.
+import { scaleLinear } from "d3-scale";
+import { line } from "d3-shape";
+import { nothing, svg } from "lit";
+import { define } from "../../ui/part";
+import { scoreRange } from "../../ui/score-range";
+import { Figure, type FigureData } from "./figure";
+
+interface Series {
+  label: string;
+  colour: string;
+  scores: (number | null)[];
+  spreads?: (number | null)[];
+}
+
+export interface CurveData extends FigureData {
+  x: string;
+  y: string;
+  columns: { label: string; note?: string; diverged?: boolean }[];
+  /** The last is the one that matters: it is drawn on top, and has the best point. */
+  series: Series[];
+  rule?: { label: string; y: number };
+  /** Words have no order, so no line joins them. */
+  unordered?: boolean;
+  height: number;
+}
+
+type Scale = (value: number) => number;
+const [LEFT, RIGHT, TOP, LEAST_COLUMN, LETTER] = [40, 66, 30, 24, 6.4];
+
+export class Curve extends Figure<CurveData> {
+  protected picture(offered: number) {
+    const { columns, series, rule, points, height } = this.data;
+    const { t, locale } = this.store;
+    const step = Math.max(LEAST_COLUMN, (offered - LEFT - RIGHT) / columns.length);
+    const right = LEFT + step * columns.length;
+    // Labels that would touch are slanted.
+    const slant = columns.some(({ label }) => label.length * LETTER > step - 3);
+    const noted = columns.some(({ note }) => note);
+    const bottom = height - (slant ? 60 : 40);
+    const x = (n: number) => LEFT + step * (n + 0.5);
+    const scores = series.flatMap(({ scores, spreads }) =>
+      scores.flatMap((s, n) =>
+        s === null ? [] : [s - (spreads?.[n] ?? 0), s + (spreads?.[n] ?? 0)],
+      ),
+    );
+    const y = scaleLinear(scoreRange(rule ? [...scores, rule.y] : scores), [
+      bottom - (noted ? 14 : 0),
+      TOP,
+    ]);
+    const ticks = y.ticks(5);
+    const decimals = Math.max(0, Math.ceil(-Math.log10((ticks[1] ?? 1) - (ticks[0] ?? 0)) - 1e-9));
+    const [best, inUse] = [points?.best ?? -1, points?.inUse ?? -1];
+    const [bestScore, colour] = [series.at(-1)?.scores[best], series.at(-1)?.colour];
+    const body = svg`
+      <text x="0" y="11">${this.data.y}</text>
+      <text class="middle" x=${(LEFT + right) / 2} y=${height - 4}>${this.data.x}</text>
+      ${
+        inUse < 0
+          ? nothing
+          : svg`<rect x=${x(inUse) - step / 2} y=${TOP} width=${step} height=${bottom - TOP} rx="4" fill="var(--accent-wash)" />
+            <text class="middle" x=${x(inUse)} y=${TOP - 5}>${t("tune.mark.in-use")}</text>`
+      }
+      ${ticks.map(
+        (tick) => svg`<path d="M${LEFT} ${y(tick)}H${right}" stroke="var(--grid)" />
+          <text class="end" x=${LEFT - 6} y=${y(tick) + 4}>${locale.number(tick, Math.min(8, decimals))}</text>`,
+      )}
+      <path d="M${LEFT} ${bottom}H${right}" stroke="var(--edge)" />
+      ${columns.map(
+        ({ label, note, diverged }, n) => svg`
+          <text class=${slant ? "end" : "middle"} transform="translate(${x(n) + (slant ? 5 : 0)} ${bottom + 15}) rotate(${slant ? -40 : 0})">${label}</text>
+          ${note ? svg`<text class="middle" x=${x(n)} y=${bottom - 4} .style=${"font-size: 9.5px"}>${note}</text>` : nothing}
+          ${diverged ? svg`<text transform="translate(${x(n) + 4} ${bottom - 8}) rotate(-90)" .style=${"fill: var(--danger)"}>${t("tune.diverged")}</text>` : nothing}`,
+      )}
+      ${
+        rule &&
+        svg`<path d="M${LEFT} ${y(rule.y)}H${right}" stroke="var(--muted)" stroke-dasharray="2 4" />
+          <text class="halo" x=${LEFT + 4} y=${y(rule.y) - 6}>${rule.label}</text>`
+      }
+      ${series.map((each) => this.series(each, x, y))}
+      ${this.labels(right + 4, y)}
+      ${
+        typeof bestScore === "number"
+          ? svg`<circle cx=${x(best)} cy=${y(bestScore)} r="8" fill="none" stroke=${colour} stroke-width="1.5" />
+            <text class="middle halo" x=${x(best)} y=${y(bestScore) + (y(bestScore) > bottom - 28 ? -14 : 22)}
+              .style=${`fill: ${colour}; font-weight: 600`}>${t("tune.mark.best")}</text>`
+          : nothing
+      }
+      ${this.targets((n) => [x(n) - step / 2, TOP, step, bottom - TOP + 22], 1, 1)}`;
+    return { width: Math.floor(right + RIGHT), height, body };
+  }
+
+  private series({ colour, scores, spreads }: Series, x: Scale, y: Scale) {
+    const known = scores.flatMap((score, n) => (score === null ? [] : [{ n, score }]));
+    const path = this.data.unordered ? "" : line()(known.map(({ n, score }) => [x(n), y(score)]));
+    return svg`<path d=${path ?? ""} fill="none" stroke=${colour} stroke-width="2.25" stroke-linejoin="round" />
+      ${known.map(({ n, score }) => {
+        const spread = spreads?.[n] ?? 0;
+        return svg`<path d="M${x(n)} ${y(score - spread)}V${y(score + spread)}" stroke=${colour} stroke-width="1.5" />
+          <circle cx=${x(n)} cy=${y(score)} r="3.5" fill=${colour} />`;
+      })}`;
+  }
+
+  private labels(x: number, y: Scale) {
+    const ends = this.data.series.flatMap((each) => {
+      const last = each.scores.filter((score) => score !== null).at(-1);
+      return last === undefined ? [] : [{ ...each, at: y(last) + 4 }];
+    });
+    let lowest = -Infinity;
+    return ends
+      .sort((a, b) => a.at - b.at)
+      .map(({ at, label, colour }) => {
+        lowest = Math.max(at, lowest + 14);
+        return svg`<text x=${x} y=${lowest} .style=${`fill: ${colour}; font-weight: 600`}>${label}</text>`;
+      });
+  }
+}
+
+define("mf-tune-curve", Curve);

@@ -1,0 +1,113 @@
+// What the panel's charts share: a table of the same numbers, and points that can be chosen.
+import { css, html, nothing, svg, type TemplateResult } from "lit";
+import { iconButton } from "../../ui/icons";
+import { Part } from "../../ui/part";
+import { Size } from "../../ui/size";
+
+export interface Choosable {
+  /** Each point's spoken name. */
+  labels: string[];
+  best: number | null;
+  inUse: number;
+  choose(point: number): void;
+}
+
+export interface FigureData {
+  /** Names an exported file. */
+  name: string;
+  description: string;
+  /** The heading, then the rows. */
+  table(): string[][];
+  points?: Choosable;
+}
+
+type Box = [x: number, y: number, width: number, height: number];
+
+export abstract class Figure<Data extends FigureData> extends Part {
+  static override properties = {
+    data: { attribute: false },
+    asTable: { state: true },
+    focused: { state: true },
+  };
+  static override styles = [
+    Part.styles,
+    css`
+      :host { position: relative; }
+      svg[data-chart] { display: block; }
+      button { position: absolute; top: -4px; right: 0; color: var(--muted); }
+      .numbers { max-height: 340px; border-top: 30px solid transparent; }
+      table { width: 100%; }
+      .target { fill: transparent; cursor: pointer; }
+      .target:hover { fill: var(--ink); fill-opacity: 0.06; }
+      .target:focus { outline: none; }
+      .target:focus-visible { stroke: var(--accent); stroke-width: 2.5px; }
+      svg .middle { text-anchor: middle; }
+      svg .end { text-anchor: end; }
+    `,
+  ];
+  declare data: Data;
+  declare private asTable: boolean;
+  declare private focused?: number;
+  private readonly size = new Size(this);
+
+  /** It may be wider than it is offered, and then scrolls. */
+  protected abstract picture(width: number): {
+    width: number;
+    height: number;
+    body: TemplateResult;
+  };
+
+  override render() {
+    const { t } = this.store;
+    const toggle = () => {
+      this.asTable = !this.asTable;
+    };
+    return html`${this.asTable ? this.numbers() : this.size.width ? this.drawing() : nothing}
+      ${iconButton(this.asTable ? "close" : "table", t(this.asTable ? "chart.picture" : "chart.table"), toggle)}`;
+  }
+
+  private drawing() {
+    const { name, description, points } = this.data;
+    const { width, height, body } = this.picture(Math.floor(this.size.width));
+    return html`<div class="scrolls" tabindex=${!points && width > this.size.width ? 0 : nothing}>
+      <svg data-chart=${name} width=${width} height=${height} role=${points ? "group" : "img"}
+        aria-label=${description}>${body}</svg></div>`;
+  }
+
+  private numbers() {
+    const [heading = [], ...rows] = this.data.table();
+    return html`<div class="scrolls numbers" tabindex="0" role="group" aria-label=${this.data.description}><table>
+      <thead><tr>${heading.map((text) => html`<th>${text}</th>`)}</tr></thead>
+      <tbody>${rows.map((row) => html`<tr>${row.map((text) => html`<td>${text}</td>`)}</tr>`)}</tbody>
+    </table></div>`;
+  }
+
+  /** A button over each point, with one tab stop for them all. `across` and `up` are the arrow keys' strides. */
+  protected targets(boxOf: (point: number) => Box, across: number, up: number) {
+    const { points } = this.data;
+    if (!points) return nothing;
+    const stop = Math.min(this.focused ?? Math.max(0, points.inUse), points.labels.length - 1);
+    const strides: Record<string, number> = {
+      ArrowRight: across,
+      ArrowLeft: -across,
+      ArrowUp: up,
+      ArrowDown: -up,
+    };
+    const press = (event: KeyboardEvent, n: number) => {
+      const stride = strides[event.key];
+      if (stride) this.renderRoot.querySelectorAll<SVGElement>(".target")[n + stride]?.focus();
+      else if (event.key === "Enter" || event.key === " ") points.choose(n);
+      else return;
+      event.preventDefault();
+    };
+    return points.labels.map((label, n) => {
+      const [x, y, width, height] = boxOf(n);
+      const focus = () => {
+        this.focused = n;
+      };
+      return svg`<rect class="target" fill="none" x=${x} y=${y} width=${width} height=${height} rx="4" role="button"
+        tabindex=${n === stop ? 0 : -1} aria-pressed=${n === points.inUse}
+        @click=${() => points.choose(n)} @focus=${focus} @keydown=${(event: KeyboardEvent) => press(event, n)}><title>${label}</title></rect>`;
+    });
+  }
+}
