@@ -36,7 +36,16 @@ def make_split(ratings: Ratings, settings: Settings) -> Split:
     if settings.train_share < 1:
         order = random_stream(settings.split_seed, 1).permutation(len(train))
         train = train.select(order < max(1, round(settings.train_share * len(train))))
-    return Split(train, heldout)
+    return edited(Split(train, heldout), settings.edits)
+
+
+def edited(split: Split, edits: str | None) -> Split:
+    """The split with single cells changed by hand: see edits.py."""
+    if not edits:
+        return split
+    from mfplay.data.edits import apply_edits  # most visits never need it
+
+    return Split(*apply_edits(split.train, split.heldout, edits))
 
 
 def hold_out(ratings: Ratings, settings: Settings) -> Split:

@@ -31,6 +31,7 @@ class Settings(ReadOptions):
     heldout_share: float = setting(0.2, Spec("float", "split", 0, 0.9))
     train_share: float = setting(1.0, Spec("float", "split", 0.01, 1))
     split_seed: int = setting(0, Spec("int", "split", 0, _SEEDS))
+    edits: str | None = setting(None, Spec("text", "split"))
 
     model: str = setting("sgd", Spec("choice", "model", words=MODELS))
     k: int = setting(8, Spec("int", "model", 0, 200, slider=(0, 100)))

@@ -1,0 +1,136 @@
+"""The matrix and step panels, used as a student would."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import mfplay
+from mfplay.settings.table import MODELS
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+
+
+def check_access(playground):
+    page = playground.page
+    page.evaluate(AXE.read_text())
+    found = page.evaluate("axe.run(document.querySelector('mf-playground'))")["violations"]
+    assert [(v["id"], v["nodes"][0]["html"]) for v in found] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def expected(user, item, **settings):
+    """CPython's prediction for a cell, by position."""
+    model = mfplay.fit(**settings).model
+    return model.clipped(model.scores(model.train.users.find([user]))[0])[
+        model.train.items.position[item]
+    ]
+
+
+def test_the_matrix_adds_up_and_is_edited_by_keyboard(visit):
+    playground = visit("data=worked&tab=matrix")
+    page, panel = playground.page, playground.panel("matrix")
+    total, picture = panel.locator(".total td"), panel.locator("canvas")
+    expect(total).to_have_text(f"{expected('1', 'action', data='worked'):.3f}")
+
+    page.get_by_role("slider", name="Position in the run").fill("0")
+    expect(panel.locator(".unseen tr").nth(2)).to_contain_text("3.62 (training)")
+    expect(panel.locator(".sum tbody td:last-child")).to_have_text(["3.000", "0.100", "0.000"])
+
+    def press(*keys):
+        playground.forget_events()
+        for key in keys:
+            page.keyboard.press(key)
+        return playground.wait()
+
+    picture.focus()
+    press("ArrowRight", "ArrowRight", "2", ",", "5", "Enter")
+    press("ArrowDown", "ArrowLeft", "h")
+    done = press("ArrowLeft", "Delete")
+    edits = "1:comedy:2.5,2:drama:heldout,2:action:clear"
+    assert done["heldoutRmse"] == pytest.approx(
+        mfplay.fit("worked", edits=edits).curve[-1].heldout_rmse
+    )
+    page.wait_for_url(f"**edits={edits}")
+    expect(total).to_have_text(f"{expected('2', 'action', data='worked', edits=edits):.3f}")
+    expect(panel).to_contain_text("Training never saw this user")
+    playground.click("Undo")
+    expect(panel).to_contain_text("Rated 1, and used in training.")
+    check_access(playground)
+
+    assert "user “7”" in playground.set("mf-error", edits="7:drama:1")["message"]
+    playground.click("Reset all cells")
+    page.wait_for_url(lambda url: "edits" not in url)
+
+    playground.set(data="music", k=12, epochs=2, heldout_share=0.5, train_share=0.3)
+    for model in MODELS:
+        playground.set(model=model)
+        expect(panel.locator(".total td")).to_be_visible()
+        expect(panel.locator(".problem")).to_have_count(0)
+    assert "matrix." not in panel.inner_text()
+
+
+def test_a_large_matrix_zooms_pans_and_shares_its_selection(visit):
+    playground = visit("panels=matrix,step&epochs=3", viewport={"width": 375, "height": 700})
+    panel, step = playground.panel("matrix"), playground.panel("step")
+    panel.get_by_role("button", name="Show all").click()
+    expect(panel).to_contain_text("Items 1 to 300 of 300")
+    expect(panel).to_contain_text("an even sample")
+    for _ in range(9):
+        panel.get_by_role("button", name="Zoom in").click()
+    panel.get_by_role("slider", name="Users").fill("100")
+    expect(panel).to_contain_text("Users 101 to 112 of")
+
+    fitted = mfplay.fit("films", epochs=3)
+    train = fitted.model.train
+    step.get_by_role("slider").fill("5000")
+    step.get_by_role("button", name="Previous update").click()
+    n = fitted.model.order(3)[4999]
+    user, title = train.users.labels[train.user[n]], train.items.labels[train.item[n]]
+    expect(step).to_contain_text(f"User {user} gave item “{title}” the rating {train.value[n]:g}")
+    expect(panel.locator("h3")).to_have_text(f"User {user}, item “{title}”")
+    expect(panel.get_by_role("columnheader", name=title)).to_have_count(1)
+    prediction = expected(user, train.items.ids[train.item[n]], epochs=3)
+    expect(panel.locator(".total td")).to_have_text(f"{prediction:.3f}")
+    terms = panel.locator(".sum tbody td:last-child").all_inner_texts()
+    assert sum(float(t.replace("−", "-")) for t in terms) == pytest.approx(round(prediction, 3))
+
+    panel.locator("canvas").press("ArrowDown")
+    expect(step).not_to_contain_text(f"User {user} gave")
+    check_access(playground)
+
+
+def test_steps_and_homework(visit):
+    playground = visit("data=worked&tab=step&epochs=2&theme=dark")
+    panel = playground.panel("step")
+    old, new = (panel.locator(f"[data-prediction={when}]") for when in ("old", "new"))
+    expect(panel).to_contain_text("1 of 5 in epoch 2")
+    playground.click("Previous update")
+    expect(panel).to_contain_text("5 of 5 in epoch 1")
+    expect(old).to_have_text("3.0000")
+    expect(new).to_have_text(f"{expected('3', 'comedy', data='worked', epochs=1):.4f}")
+    playground.click("Next update")
+    expect(panel).to_contain_text("User 1 gave item “Action” the rating 3")
+
+    playground.set(model="als")
+    p = mfplay.fit("worked", model="als", epochs=2).model.factors().p
+    for user in (0, 1):
+        expect(panel.locator(".solution td")).to_have_text(
+            [f"{x:.4f}".replace("-", "−") for x in p[user]]
+        )
+        playground.click("Next update")
+    check_access(playground)
+
+    playground.set(model="biases")
+    expect(panel).to_contain_text("choose the SGD or the ALS model")
+    expect(old).to_have_text("2.2")
+    expect(new).to_have_text("3.08524")
+    playground.click("Take another step")
+    expect(old).to_have_text("3.08524")
+    playground.click("Back to the worked example")
+    rate = panel.get_by_role("textbox", name="Learning rate γ")
+    rate.fill("fast")
+    expect(panel).to_contain_text("Each box needs one number")
+    rate.fill("0,05")
+    expect(new).to_have_text("2.62531")  # 1.3338 × 1.6065 + 0.8442 × 0.5715
+    check_access(playground)
