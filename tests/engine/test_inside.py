@@ -18,7 +18,7 @@ from mfplay.workshop import Workshop
 from samples import random_ratings
 
 
-def scene_of(ratings=None, epoch=2, **choices):
+def scene_on(ratings=None, epoch=2, **choices):
     ratings = random_ratings(weights=True) if ratings is None else ratings
     split, choices = mfplay.split(ratings), check({"k": 3, "epochs": 3} | choices)
     settings = finish(resolve(split.train, choices))
@@ -107,7 +107,7 @@ def test_bad_edits_name_their_cause(edits, cause):
     ids=str,
 )
 def test_every_cell_adds_up_and_matches_the_window(choices):
-    scene = scene_of(**choices)
+    scene = scene_on(**choices)
     model, users, items = scene.model, [13, 0, 4, 7, 2], [10, 3, 0, 5, 1, 8]
     shown = {s: finish(matrix.window(scene, users, items, s)) for s in ("ratings", "predictions")}
     errors = finish(matrix.window(scene, users, items, "errors"))["values"]
@@ -142,7 +142,7 @@ def test_every_cell_adds_up_and_matches_the_window(choices):
 
 @pytest.mark.parametrize("model", ["sgd", "timesvdpp", "bayes", "knn-item"])
 def test_residuals_give_the_curves_rmse(model):
-    scene = scene_of(model=model)
+    scene = scene_on(model=model)
     window = finish(matrix.window(scene, list(range(14)), list(range(11)), "errors"))
     errors = window["values"][window["parts"] == matrix.HELDOUT]
     assert np.sqrt(np.mean(errors**2)) == pytest.approx(
@@ -151,7 +151,7 @@ def test_residuals_give_the_curves_rmse(model):
 
 
 def test_sorting_by_taste_parts_the_miniatures_camps():
-    scene = scene_of(mfplay.load("miniature"), epoch=300, epochs=300, k=2)
+    scene = scene_on(mfplay.load("miniature"), epoch=300, epochs=300, k=2)
     users = finish(matrix.order(scene, "taste"))["users"].tolist()
     assert sorted(users[:6]) in (list(range(6)), list(range(6, 12)))
     assert finish(matrix.window(scene, [0], [0], "ratings"))["factors"]["stored"] == 20 * 3 + 1
@@ -163,7 +163,7 @@ def test_sorting_by_taste_parts_the_miniatures_camps():
     ids=str,
 )
 def test_updates_are_those_of_a_plain_loop(choices):
-    scene = scene_of(random_ratings(users=45, items=40, weights=True), **choices)
+    scene = scene_on(random_ratings(users=45, items=40, weights=True), **choices)
     train, settings = scene.split.train, scene.settings
     mean, *learned = finish(scene.run.history.model_at(1)).factors()
     b_u, b_i, p, q = (array.copy() for array in learned)
@@ -215,7 +215,7 @@ def test_homework_gives_the_worked_example():
     ids=str,
 )
 def test_the_sweeps_rows_solve_the_normal_equations(choices):
-    scene = scene_of(model="als", **choices)
+    scene = scene_on(model="als", **choices)
     after = finish(scene.run.history.model_at(max(scene.epoch, 1))).factors()
     for position in range(25):
         for first in (5, 0):
@@ -230,6 +230,6 @@ def test_the_sweeps_rows_solve_the_normal_equations(choices):
 
 
 def test_models_with_no_step_say_so():
-    assert finish(step.sgd(scene_of(k=0, biases=False), 0, None, None)) is None
-    assert finish(step.sgd(scene_of(model="svdpp"), 0, None, None)) is None
-    assert finish(step.als(scene_of(model="als", k=0, biases=False), 0, None, None, 0)) is None
+    assert finish(step.sgd(scene_on(k=0, biases=False), 0, None, None)) is None
+    assert finish(step.sgd(scene_on(model="svdpp"), 0, None, None)) is None
+    assert finish(step.als(scene_on(model="als", k=0, biases=False), 0, None, None, 0)) is None

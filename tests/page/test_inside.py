@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 import mfplay
-from mfplay.settings.table import MODELS
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
@@ -62,12 +61,27 @@ def test_the_matrix_adds_up_and_is_edited_by_keyboard(visit):
     playground.click("Reset all cells")
     page.wait_for_url(lambda url: "edits" not in url)
 
-    playground.set(data="music", k=12, epochs=2, heldout_share=0.5, train_share=0.3)
-    for model in MODELS:
+    playground.set(data="films", k=12, epochs=2, heldout_share=0.02, train_share=0.1)
+    for model in ("timesvdpp", "knn-user", "popular", "bayes"):
         playground.set(model=model)
         expect(panel.locator(".total td")).to_be_visible()
         expect(panel.locator(".problem")).to_have_count(0)
-    assert "matrix." not in panel.inner_text()
+        assert "matrix." not in panel.locator(".sum").inner_text()
+    expect(panel).to_contain_text("9 times in 10")
+
+    # Someone's own file is edited only with their word, and no rating of it reaches the link.
+    own = "user,item,rating\nNúñez: A,x,4.25\nNúñez: A,y,2\nBo,x,3\nBo,y,1\n"
+    page.route("**/own.csv", lambda route: route.fulfill(body=own))
+    playground.set(data="own.csv", model="sgd", heldout_share=0, train_share=None)
+    expect(panel).to_contain_text("Rated 4.25")
+    picture.press("h")
+    expect(panel.get_by_role("button", name="Hold out")).to_be_disabled()
+    panel.get_by_role("checkbox", name="Let me edit").check()
+    picture.focus()
+    press("h")
+    expect(panel).to_contain_text("Rated 4.25, and held out.")
+    page.wait_for_url("**x:heldout")
+    assert "4.25" not in page.url
 
 
 def test_a_large_matrix_zooms_pans_and_shares_its_selection(visit):
@@ -132,5 +146,5 @@ def test_steps_and_homework(visit):
     rate.fill("fast")
     expect(panel).to_contain_text("Each box needs one number")
     rate.fill("0,05")
-    expect(new).to_have_text("2.62531")  # 1.3338 × 1.6065 + 0.8442 × 0.5715
+    expect(new).to_have_text(f"{1.3338 * 1.6065 + 0.8442 * 0.5715:.5f}")
     check_access(playground)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mfplay.arrays import Floats, Ints, stable_order, totals
 from mfplay.explain.cell import Term, has_biases, terms_of
-from mfplay.explain.projection import principal_plane
+from mfplay.explain.projection import sketch_items, steady_plane
 from mfplay.explain.window import predictions_within, ratings_within
 from mfplay.models.content import Content
 from mfplay.models.knn import Knn
@@ -36,9 +36,10 @@ def order(scene: Scene, by: Literal["file", "count", "mean", "taste"]) -> Steps[
     busiest = yield from most_rated(train, "item")
     if by == "count" or factors is None or not factors.q.size:
         return {"users": (yield from most_rated(train, "user")), "items": busiest}
-    # Along the direction in which items differ most, camps of taste show as blocks.
-    axis = principal_plane(factors.q[busiest[:_WELL_KNOWN]], np.zeros(0)).axes[:, 0]
-    axis = axis * np.sign(axis[np.abs(axis).argmax()])
+    # Along the first axis of the taste map, camps of taste show as blocks.
+    sketch = yield from train.derived(sketch_items, scene.model.predicts_ratings)
+    known = busiest[:_WELL_KNOWN]
+    axis = steady_plane(factors.q[known], sketch[known]).axes[:, 0]
     yield None
     return {
         "users": _falling(factors.p @ axis, train.user_counts),

@@ -124,6 +124,7 @@ export class Editor extends Part {
 
   private edit(change: number | "clear" | "swap"): void {
     const { store, cursor } = this;
+    store.select(cursor);
     // `cell` may still be the one before a quick hand's last arrow key.
     const apply = async () => {
       const { user, item, part } = await store.ask<Cell>("matrix.cell", cursor);

@@ -55,7 +55,7 @@ export default class MatrixPanel extends Part {
   private readonly size = new Size(this);
   private spans?: { rows: Span; columns: Span };
   private cursor?: Cursor;
-  private revealed = "";
+  private revealed?: { selection: object; order?: Order };
 
   private readonly fixedOrder = new View<Order>(
     this,
@@ -133,9 +133,10 @@ export default class MatrixPanel extends Part {
       rows: new Span(order.users, this.look.top, MATRIX_HEIGHT / this.zoom),
       columns: new Span(order.items, this.look.left, this.room / ASPECT / this.zoom),
     });
-    // A new selection, from any panel, comes into view.
-    if (this.revealed !== `${user}:${item}`) {
-      this.revealed = `${user}:${item}`;
+    // The selection comes into view when any panel changes it, and when the rows are sorted anew.
+    const now = { selection: this.store.selection.value, order: this.fixedOrder.value };
+    if (this.revealed?.selection !== now.selection || this.revealed.order !== now.order) {
+      this.revealed = now;
       const { rows, columns } = spans();
       this.change({
         top: user === null ? rows.first : rows.reaching(user),

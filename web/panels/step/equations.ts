@@ -14,7 +14,9 @@ export function equations(store: Store, step: AlsStep, turn: (first: number) => 
   const shown = range(step.solution.length);
   const [own, other] = side === "user" ? ["p", "q"] : ["q", "p"];
   const headings = (bias: string, letter: string) =>
-    shown.map((n) => (biased && first + n === 0 ? bias : `${letter}_{${first + n + Number(!biased)}}`));
+    shown.map((n) =>
+      biased && first + n === 0 ? bias : `${letter}_{${first + n + Number(!biased)}}`,
+    );
   const unknowns = headings(`b_{${side[0]}}`, own);
   const cell = (value = NaN) => html`<td>${locale.number(value, 4)}</td>`;
   const cells = (flat: Float64Array, row = 0) =>
@@ -59,14 +61,10 @@ export function equations(store: Store, step: AlsStep, turn: (first: number) => 
         )}
         ${pager(store, first, step.page, size, turn)}</li>
       <li><h3>${t("step.als.solve")}</h3>
-        ${table(
-          t("step.als.solve"),
-          unknowns,
-          [
-            html`<tr><th scope="row">${t("step.old")}</th>${cells(step.old)}</tr>`,
-            html`<tr class="solution"><th scope="row">${t("step.new")}</th>${cells(step.solution)}</tr>`,
-          ],
-        )}
+        ${table(t("step.als.solve"), unknowns, [
+          html`<tr><th scope="row">${t("step.old")}</th>${cells(step.old)}</tr>`,
+          html`<tr class="solution"><th scope="row">${t("step.new")}</th>${cells(step.solution)}</tr>`,
+        ])}
         <p class="small muted">${t("step.als.outcome", { old: before ?? "", new: after ?? "" })}
           ${step.penalty.includes(0) ? t("step.als.shortest") : ""}</p></li>
     </ol>
