@@ -89,7 +89,7 @@ export class Playground extends SignalWatcher(LitElement) {
         ${appearance.shows("toolbar") ? toolbar(store) : nothing}
         ${store.choices.value.lesson ? html`<div class="lesson">${part(store, "lessons")}</div>` : nothing}
         ${controls(store)}
-        <div class="main">
+        <div class="main" aria-busy=${store.training.busy.value}>
           ${appearance.shows("player") ? playerBar(store) : nothing}
           ${stage(store)} ${problems(store)} ${status(store)} ${deeper(store)}
         </div>

@@ -1,0 +1,1 @@
+"""`npm run bench`: docs/performance.md has the method."""

@@ -1,0 +1,1 @@
+"""`npm run soak`: checks that take too long for `npm test`."""
