@@ -19,7 +19,7 @@ SURPRISE_KNN = {"neighbours": 40, "similarity": "msd", "shrinkage": 0, "centre":
 QUICK = {"model": "als", "k": 2, "reg": 8, "reg_scale": "vector", "reg_bias": 3, "epochs": 4}
 QUICK |= {"start_std": 1.5}
 QUICK_SURPRISE: dict[str, dict[str, float]] = {
-    "with one learning rate": {"n_factors": 24, "n_epochs": 7, "lr_all": 0.03, "reg_all": 0.06},
+    "with one learning rate": {"n_factors": 24, "n_epochs": 11, "lr_all": 0.025, "reg_all": 0.06},
     "with its own rate for biases": {"n_factors": 24, "n_epochs": 3, "lr_all": 0.08}
     | {"lr_bu": 0.015, "lr_bi": 0.015, "reg_all": 0.04},
 }
