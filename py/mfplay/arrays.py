@@ -18,6 +18,24 @@ def stable_order(keys: Ints) -> Ints:
     return order
 
 
+def order_by(first: Ints, second: Ints) -> Ints:
+    """The stable order by `first`, and within it by `second`."""
+    order = stable_order(second)
+    return order.take(stable_order(first.take(order)))
+
+
+def starts_of(counts: Ints) -> Ints:
+    """Where each run of these lengths starts, and last where they all end."""
+    return np.append(0, counts.cumsum()).astype(np.intp)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """range(start, start + length) for each, end to end."""
+    places = (starts - starts_of(lengths)[:-1]).repeat(lengths)
+    places += np.arange(len(places))
+    return places
+
+
 def totals(index: Ints, values: Floats, size: int) -> Floats:
     """The sum of the values at each index."""
     return np.bincount(index, values, size).astype(np.float64, copy=False)

@@ -52,7 +52,7 @@ def measure(rig: Rig, data: Datasets) -> None:
         epoch = call("epoch", settings=SGD)
         speed_up(1, "SGD epoch, k 16", epoch, "textbook loop", call("textbook_epoch", k=16), 100)
         limit = rig.browser.contexts[-1].pages[0].evaluate("probes.javascriptEpoch()")
-        found = f"{epoch * 1e3:.1f} ms; JavaScript loop {limit * 1e3:.1f} ms; {epoch / limit:.2f}× as long"
+        found = f"JavaScript loop {limit * 1e3:.1f} ms; ours takes {epoch / limit:.2f}× as long"
         verdict(2, "the same epoch", found, "≤ 2.3×", epoch / limit <= 2.3)
 
         quick = call("fit", settings=QUICK, repeats=25)

@@ -9,7 +9,8 @@ RETRAIN = """async ([first, count]) => {
   const playground = document.querySelector("mf-playground");
   for (let n = first; n < first + count; n++) {
     const done = new Promise((resolve) => addEventListener("mf-done", resolve, { once: true }));
-    playground.settings = { seed: n, k: 2 + (n % 20), epochs: 8, model: n % 3 ? "sgd" : "als", tab: "vectors" };
+    const model = n % 3 ? "sgd" : "als";
+    playground.settings = { model, seed: n, k: 2 + (n % 20), epochs: 8, tab: "vectors" };
     await done;
     await new Promise(requestAnimationFrame);
   }

@@ -49,7 +49,7 @@ def _differences(page: Page, url: str) -> list[str]:
         page.get_by_label("Data", exact=True).select_option("music")
     # A new setting lets go of the scrubber, and a short run keeps the wait short.
     playground.evaluate(
-        "e => { e.settings = { ...e.settings, epochs: '3', 'split-seed': '' + Date.now() % 99991 } }"
+        "e => { e.settings = { ...e.settings, epochs: 3, 'split-seed': Date.now() % 99991 } }"
     )
     try:
         page.wait_for_function(SETTLED, timeout=120_000)

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from scenes import scene_of
 
 from mfplay.steps import finish
 from mfplay.views import map as map_view
+from scenes import scene_of
 
 
 def places(**choices):

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from samples import DATA
 
 import mfplay
 from mfplay import history
 from mfplay.dispatcher import Dispatcher
 from mfplay.steps import finish
 from mfplay.workshop import Workshop
+from samples import DATA
 
 MINIATURE = DATA / "miniature"
 PUBLISHED = (

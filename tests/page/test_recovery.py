@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from static_server import Handler, serve
 
 import mfplay
+from static_server import Handler, serve
 
 DAMAGE = {
     "cut off": lambda body: body[: len(body) // 2],

@@ -37,7 +37,7 @@ export const layoutStyles = css`
   .more h3 { margin-top: 6px; }
   summary { font-weight: 550; }
   .formulas { display: grid; gap: 2px; padding-top: 12px; border-top: 1px solid var(--grid); }
-  .formulas dd { margin-bottom: 6px; }
+  .formulas dd { margin-bottom: 6px; overflow-wrap: anywhere; }
 
   .main { grid-area: main; display: grid; gap: 12px; align-content: start; grid-template-columns: minmax(0, 1fr); }
   .player { display: flex; flex-wrap: wrap; align-items: center; gap: 2px; }

@@ -9,7 +9,7 @@ export const baseStyles = css`
   h3 { font-size: 13px; font-weight: 620; }
   a { color: var(--accent); }
   td, input, .figures { font-variant-numeric: tabular-nums; }
-  sub { font-size: 0.72em; line-height: 0; }
+  sub, sup { font-size: 0.72em; line-height: 0; }
   :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 
   button, select, input, textarea { font: inherit; color: inherit; }

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Ints, stable_order
-from mfplay.data.ratings import Ratings
+from mfplay.arrays import Ints, order_by, ranges
+from mfplay.data.ratings import Catalog, Ratings
 from mfplay.steps import Steps
 
 
@@ -19,15 +19,12 @@ class Sets(NamedTuple):
         """Every member of those sets, after the place in `owners` of the set that it is from."""
         sizes = self.sizes.take(owners)
         place = np.arange(len(owners)).repeat(sizes)
-        shift = self.starts.take(owners) - (sizes.cumsum() - sizes)
-        return place, self.members.take(np.arange(len(place)) + shift.repeat(sizes))
+        return place, self.members.take(ranges(self.starts.take(owners), sizes))
 
 
 def collect(owner: Ints, member: Ints, shape: tuple[int, int]) -> Steps[Sets]:
     """The members that are paired with each owner, in order and without repeats."""
-    order = stable_order(member)
-    yield None
-    order = order[stable_order(owner[order])]
+    order = order_by(owner, member)
     yield None
     owner, member = owner[order], member[order]
     fresh = (np.diff(owner, prepend=-1) != 0) | (np.diff(member, prepend=-1) != 0)
@@ -43,13 +40,25 @@ def raters(train: Ratings) -> Steps[Sets]:
     return collect(train.item, train.user, (len(train.items), len(train.users)))
 
 
+def tag_names(catalog: Catalog) -> list[str]:
+    return list(dict.fromkeys(tag for tags in catalog.tags or () for tag in tags))
+
+
+def tag_pairs(catalog: Catalog) -> tuple[Ints, Ints, list[str]]:
+    """The row and the tag of each tagging, and the tags' names."""
+    names = tag_names(catalog)
+    number = {name: n for n, name in enumerate(names)}
+    tagged = enumerate(catalog.tags or ())
+    pairs = [(row, number[tag]) for row, tags in tagged for tag in dict.fromkeys(tags)]
+    rows, tags = np.array(pairs, np.intp).reshape(-1, 2).T
+    return rows, tags, names
+
+
 def genre_names(train: Ratings) -> list[str]:
-    return sorted(set().union(*train.items.tags or ()))
+    return tag_names(train.items)
 
 
 def genres(train: Ratings) -> Steps[Sets]:
     """Members are positions in `genre_names`."""
-    number = {name: n for n, name in enumerate(genre_names(train))}
-    pairs = [(i, number[tag]) for i, tags in enumerate(train.items.tags or ()) for tag in tags]
-    item, genre = np.array(pairs, np.intp).reshape(-1, 2).T
-    return collect(item, genre, (len(train.items), len(number)))
+    item, genre, names = tag_pairs(train.items)
+    return collect(item, genre, (len(train.items), len(names)))

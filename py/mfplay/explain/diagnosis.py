@@ -32,8 +32,10 @@ def diagnose(
     last, best = curve[-1], best_epoch(curve, settings.metric)
     is_error = settings.metric in ERRORS
     level = levels.get("biases" if is_error else "popular")
-    if best is None or best.heldout is None or last.heldout is None or level is None:
+    if best is None or best.heldout is None or last.heldout is None:
         return Message("diagnosis.unscored")
+    if level is None:
+        return Message("diagnosis.implicit")
 
     sign = 1 if is_error else -1
     margin = _NOTICEABLE * abs(level)

@@ -70,9 +70,8 @@ class FactorModel(Model):
 
     def predict(self, user: Ints, item: Ints, time: Floats | None = None) -> Floats:
         predictions = row_dots(self.user_rows, user, self.item_rows, item)
-        if self.biased:
-            predictions += self.mean
-        elif self.predicts_ratings:
+        predictions += self.mean
+        if self.predicts_ratings and not self.biased:
             unknown = (self.train.user_counts == 0)[user] | (self.train.item_counts == 0)[item]
             predictions[unknown] = self.train.mean
         return predictions

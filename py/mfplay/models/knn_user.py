@@ -1,9 +1,8 @@
 """User-based nearest neighbours."""
 
-from mfplay.arrays import Floats, Ints, stable_order
+from mfplay.arrays import Floats, Ints, ranges, stable_order
 from mfplay.models.knn import Knn
 from mfplay.models.neighbour_lists import Similarities
-from mfplay.models.similarity import ranges
 from mfplay.models.votes import Votes, count_votes
 from mfplay.steps import Steps
 

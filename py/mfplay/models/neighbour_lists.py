@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mfplay.arrays import Floats, Ints, stable_order
+from mfplay.arrays import Floats, Ints, order_by, ranges, stable_order, starts_of
 from mfplay.data.ratings import Ratings
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models.biases import baseline
 from mfplay.models.row_groups import Side
-from mfplay.models.similarity import Lines, Measure, ranges, starts_of
+from mfplay.models.similarity import Lines, Measure
 from mfplay.steps import Progress, Steps
 
 KEPT_BYTES = 64_000_000
@@ -39,8 +39,7 @@ class Block(NamedTuple):
 def best_first(groups: Ints, similarity: Similarities) -> Ints:
     """The stable order by group, and then by falling similarity."""
     # Positive floats are in the same order as their bits, and integers sort far faster.
-    order = stable_order((np.int32(2**31 - 1) - similarity.view(np.int32)).astype(np.intp))
-    return order.take(stable_order(groups.take(order)))
+    return order_by(groups, (np.int32(2**31 - 1) - similarity.view(np.int32)).astype(np.intp))
 
 
 class NeighbourLists:

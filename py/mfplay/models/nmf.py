@@ -67,13 +67,6 @@ class Nmf(FactorModel):
                 own[rows] = _updated(own.take(rows, 0), design, target, penalty.take(rows))
                 yield None
 
-    def predict(self, user: Ints, item: Ints, time: Floats | None = None) -> Floats:
-        predictions = super().predict(user, item)
-        if self.mean:
-            known = (self.train.user_counts > 0)[user] & (self.train.item_counts > 0)[item]
-            predictions += self.mean * known
-        return predictions
-
     def fold_in(self, items: Ints, values: Floats) -> Newcomer:
         q, target = self.item_rows, (values - self.mean).clip(0)
         penalty = factor_penalty(self.settings, np.array([len(items)]))

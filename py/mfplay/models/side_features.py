@@ -6,8 +6,9 @@ import numpy as np
 
 from mfplay.arrays import Floats, Ints, eigen, random_stream, totals
 from mfplay.data.ratings import Catalog, Ratings
+from mfplay.data.sets import tag_pairs
 from mfplay.models.row_groups import Side
-from mfplay.models.sparse import inner, product, tag_pairs
+from mfplay.models.sparse import inner, product
 from mfplay.steps import Steps
 
 PATTERNS = 20  # singular vectors of the who-rated-what matrix

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, stable_order, totals
+from mfplay.arrays import Floats, Ints, order_by, starts_of, totals
 
 _ROUNDING = 1e-11  # anything smaller, against 1, is the rounding error of a true zero
 
@@ -22,8 +22,7 @@ class Lines(NamedTuple):
 
     @classmethod
     def of(cls, own: Ints, other: Ints, counts: Ints) -> "Lines":
-        order = stable_order(other)
-        order = order.take(stable_order(own.take(order)))
+        order = order_by(own, other)
         return cls(starts_of(counts), other.take(order), order)
 
     def line(self, index: int) -> slice:
@@ -33,18 +32,6 @@ class Lines(NamedTuple):
         """Where each of these lines starts, and its length."""
         starts = self.starts.take(indexes)
         return starts, self.starts.take(indexes + 1) - starts
-
-
-def starts_of(counts: Ints) -> Ints:
-    return np.append(0, counts.cumsum()).astype(np.intp)
-
-
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """range(start, start + length) for each, end to end."""
-    ends = starts_of(lengths)
-    places = (starts - ends[:-1]).repeat(lengths)
-    places += np.arange(len(places))
-    return places
 
 
 class Measure(NamedTuple):

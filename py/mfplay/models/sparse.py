@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, chunks
-from mfplay.data.ratings import Catalog, Ratings
+from mfplay.arrays import Floats, chunks
+from mfplay.data.ratings import Ratings
 from mfplay.models.row_groups import Side, build_row_groups, padded
 from mfplay.steps import Steps
 
@@ -37,15 +37,3 @@ def inner(left: Floats, right: Floats) -> Steps[Floats]:
         total += left[part].T @ right[part]
         yield None
     return total
-
-
-def tag_pairs(catalog: Catalog) -> tuple[Ints, Ints, list[str]]:
-    """The row and the tag of each tagging, and the tags' names."""
-    numbers: dict[str, int] = {}
-    pairs = [
-        (row, numbers.setdefault(tag, len(numbers)))
-        for row, tags in enumerate(catalog.tags or ())
-        for tag in dict.fromkeys(tags)
-    ]
-    rows, tags = np.array(pairs, np.intp).reshape(-1, 2).T
-    return rows, tags, list(numbers)

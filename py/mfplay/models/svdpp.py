@@ -7,11 +7,12 @@ import numpy as np
 
 from mfplay.arrays import Floats, Ints, random_stream, row_dots, totals
 from mfplay.data.ratings import Catalog, Ratings
+from mfplay.data.sets import tag_pairs
 from mfplay.models.base import Newcomer
 from mfplay.models.batches import Batch, Rule
 from mfplay.models.penalties import factor_penalty
 from mfplay.models.sgd import Sgd, update
-from mfplay.models.sparse import inner, product, tag_pairs
+from mfplay.models.sparse import inner, product
 from mfplay.steps import Steps, at_once
 
 _OVERLAP = 0.1  # roughly how much of one user's pull on x_j the other items repeat

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mfplay.arrays import Floats, Ints, chunks, stable_order, totals
+from mfplay.arrays import Floats, Ints, chunks, stable_order, starts_of, totals
 from mfplay.models.neighbour_lists import Block, NeighbourLists, Similarities
 from mfplay.models.row_groups import RowGroup, padded
-from mfplay.models.similarity import starts_of
 from mfplay.steps import Steps
 
 _STEP_RATERS = 250_000  # looked through in one short step
