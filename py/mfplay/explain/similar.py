@@ -109,25 +109,15 @@ def _genre_cosines(train: Ratings, wanted: Ints) -> Steps[Floats]:
 
 
 def _place(train: Ratings, q: Floats, wanted: Ints) -> Steps[Floats]:
-    """Predicts a vector from genres, by a ridge regression over the items that were trained.
+    """The mean vector of the trained items that share these genres.
 
-    Each genre is one step from the mean vector, and an item counts for its √ratings.
+    An item counts for its √ratings, and for far more the closer its genres match.
     """
-    sets, weight = (yield from train.derived(genres)), np.sqrt(train.item_counts)
-    centre = weight @ q / weight.sum()
-    # With thousands of tags, the wanted ones and the most common others are enough.
-    use = np.bincount(sets.members, minlength=sets.width)
-    use[wanted] = len(q) + 1
-    kept = np.argsort(-use, kind="stable")[: max(40, len(wanted))]
-    matrix, right = np.eye(len(kept)), np.zeros((len(kept), q.shape[1]))
-    for part in chunks(len(q), 2000):
-        has = np.zeros((len(q[part]), sets.width), np.bool_)
-        has[sets.cells(np.arange(len(q))[part])] = True
-        weighted = has[:, kept].T * weight[part]
-        matrix += weighted @ has[:, kept]
-        right += weighted @ (q[part] - centre)
-        yield None
-    return np.asarray(centre + np.linalg.solve(matrix, right)[: len(wanted)].sum(0))
+    trust = np.sqrt(train.item_counts)
+    weight = trust * (yield from _genre_cosines(train, wanted)) ** 4
+    if not weight.any():  # only items with no ratings have these genres
+        weight = trust
+    return np.asarray(weight @ q / weight.sum())
 
 
 def _find_genres(train: Ratings, names: Sequence[str]) -> Ints:

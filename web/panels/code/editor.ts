@@ -106,6 +106,7 @@ export class Python extends LitElement {
         EditorState.readOnly.of(!this.onEdit),
         EditorView.editable.of(!!this.onEdit),
         Prec.high(keymap.of([{ key: "Mod-Enter", run }])),
+        EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
         this.changing.of([]),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (!docChanged || state.doc.toString() === this.text) return;
@@ -115,6 +116,13 @@ export class Python extends LitElement {
       ],
     });
   }
+}
+
+/** Left to itself, Chromium copies the old text's colour into an inline style, which a CSP refuses. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
 }
 
 define("mf-python", Python);
