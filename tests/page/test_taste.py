@@ -173,6 +173,7 @@ def test_an_own_rule_under_a_strict_policy(strict_site, visit):
 def test_an_own_rule_on_a_file_with_weights(visit, tmp_path):
     rows = [f"u{n % 9},i{n % 7},{n * n % 5 + 1},{n % 3 + 1}" for n in range(60)]
     (tmp_path / "mine.csv").write_text("\n".join(["user,item,rating,weight", *rows]))
+    assert mfplay.load(tmp_path / "mine.csv").weight.max() == 3
     with serve(tmp_path) as files:
         playground = visit(f"panels=code&epochs=8&data={files}mine.csv")
     verdict = playground.panel("code").get_by_role("status")

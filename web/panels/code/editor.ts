@@ -121,7 +121,10 @@ export class Python extends LitElement {
 /** Left to itself, Chromium copies the old text's colour into an inline style, which a CSP refuses. */
 function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
   if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
-  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  view.dispatch(view.state.replaceSelection(data), {
+    userEvent: "input.type",
+    scrollIntoView: true,
+  });
   return true;
 }
 

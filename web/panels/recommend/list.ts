@@ -13,7 +13,7 @@ export const listStyles = css`
   :is(th, td) { padding: 3px 0 3px 8px; }
   thead th { font-size: 12px; width: 58px; vertical-align: bottom; }
   thead .rank { width: 22px; }
-  thead .text { width: auto; }
+  thead .text { width: auto; padding-left: 12px; }
   thead .wide { width: 82px; }
   .rank { padding-left: 0; color: var(--muted); }
   tbody th { font-weight: 400; }
@@ -23,7 +23,7 @@ export const listStyles = css`
   .reasoned .why { height: 22px; padding: 0 0 4px 12px; white-space: normal; vertical-align: top; overflow-wrap: anywhere; }
   .why { font-size: 12px; color: var(--muted); }
   .reasons { display: flex; gap: 0 12px; }
-  .reasons > :first-child { flex: 1; }
+  .reasons > :first-child { flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
   [data-interval] { flex: none; }
   button.link { max-width: 100%; display: block; }
   tbody button.link { font-weight: 550; }
@@ -85,6 +85,7 @@ function row(store: Store, { scored, span }: Listed, item: Recommended, rank: nu
   const pulls = item.because.map(({ title, rating, pull }) =>
     t("taste.pull", { title, rating, pull: signed(pull) }),
   );
+  const open = item.index === store.selection.value.item;
   const [low, high] = item.interval ?? [];
   const short = (value = 0) => locale.number(value, Math.min(decimals, 1));
   const figures = html`<td class="muted">${number(item.bias)}</td><td>${signed(item.taste)}</td>
@@ -92,10 +93,10 @@ function row(store: Store, { scored, span }: Listed, item: Recommended, rank: nu
   return html`<tbody class="reasoned">
     <tr><td class="rank">${rank}</td><th class="text" scope="row">${title(store, item)}</th>${scored ? figures : nothing}</tr>
     <tr><td></td><td class="why text" colspan=${scored ? 4 : 1}><div class="reasons">
-      <span title=${pulls.join("\n") || nothing}>${t("ratings", { count: item.count })}${pulls[0] ? ` · ${pulls[0]}` : ""}</span>
+      <span title=${pulls.join("\n") || nothing}>${t("ratings", { count: item.count })}${pulls[0] && !open ? ` · ${pulls[0]}` : ""}</span>
       ${item.interval ? html`<span data-interval>${t("taste.interval", { low: short(low), high: short(high) })}</span>` : nothing}
       ${scored ? arrow(store, item, span) : nothing}
-    </div>${item.index === store.selection.value.item ? pulls.slice(1).map((pull) => html`<div>${pull}</div>`) : nothing}</td></tr>
+    </div>${open ? pulls.map((pull) => html`<div>${pull}</div>`) : nothing}</td></tr>
   </tbody>`;
 }
 
