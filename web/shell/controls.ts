@@ -3,14 +3,13 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { PARTS } from "../state/appearance";
 import { fileName } from "../state/files";
+import { OF_THE_DATA, TUNED } from "../state/resets";
 import type { Store } from "../state/store";
 import { BUILT_IN_DATA, MODELS, namesIn, specOf, unset } from "../state/table";
 import { field, input } from "../ui/fields";
 import { formula } from "../ui/formula";
 
 const SLIDERS = ["k", "reg", "lr", "epochs"];
-/** Good values for these depend on the model and the data, so a new choice of either resets them. */
-const TUNED = [...namesIn("model").filter((name) => name !== "model" && name !== "seed"), "metric"];
 
 export function controls(store: Store): TemplateResult {
   const { appearance, t } = store;
@@ -58,12 +57,7 @@ function dataPicker(store: Store): TemplateResult {
   if (!BUILT_IN_DATA.includes(chosen)) options.push([chosen, fileName(chosen)]);
   const { train = 0, heldout = 0, users = 0, items = 0 } = run?.data ?? {};
   const about = run ? t("data.counts", { train, heldout, users, items }) : "";
-  const scale = ["relevant", "rating-min", "rating-max", "edits"];
-  return picker(store, "data", options, chosen, about, [
-    ...TUNED,
-    ...namesIn("data", "reading"),
-    ...scale,
-  ]);
+  return picker(store, "data", options, chosen, about, OF_THE_DATA);
 }
 
 function modelPicker(store: Store): TemplateResult {

@@ -1,45 +1,41 @@
 // One line under the charts: progress, a problem, or what the run shows.
 import { html, nothing, type TemplateResult } from "lit";
 import type { Message } from "../runtime/protocol";
+import { intakeOf } from "../state/intake";
 import type { Store } from "../state/store";
+import { answers, PASSING, plainly, trialStatus, waiting } from "../ui/trouble";
 
-/** Trying again can help with these. Anything else needs other settings or another file. */
-const PASSING = /^error\.(start|crash|silent|stopped|download|memory|internal|file\.(http|fetch))/;
-
-export function problems(store: Store): TemplateResult | typeof nothing {
-  const { t, say, training, appearance, run } = store;
-  const failure = training.problem.value;
+export function problems(store: Store): TemplateResult {
+  const { t, training, appearance, run, dialog } = store;
+  const intake = intakeOf(store);
+  const open = () => {
+    dialog.value = { name: "data" };
+  };
+  const toDialog = html`<button aria-haspopup="dialog" @click=${open}>${t("intake.open")}</button>`;
+  // The data dialog says these things itself.
+  const inDialog = dialog.value?.name === "data";
+  const trial = inDialog ? undefined : trialStatus(store, toDialog);
+  const failure = inDialog || trial ? null : training.problem.value;
   const wrong = [
     failure,
     store.complaint.value,
     ...(run?.refused ?? []),
     ...appearance.refused.value,
   ];
-  const messages = wrong.filter((message): message is Message => !!message);
-  if (!messages.length) return nothing;
-  const action = !failure
-    ? nothing
-    : PASSING.test(failure.key)
-      ? html`<button class="primary" @click=${() => store.retry()}>${t("status.retry")}</button>`
-      : nothing;
-  const back = failure && !/^error\.(start|crash|silent|stopped)/.test(failure.key);
-  return html`<div class="status wrong">
-    <p role="alert" class="problem">${messages.slice(0, 3).map(say).join(" ")}</p>
-    ${answers(store, failure)} ${action}
+  const messages = wrong.filter((one): one is Message => !!one && one !== intake.problem.value);
+  const key = failure?.key ?? "";
+  const back = failure && !/^error\.(start|crash|silent|stopped)/.test(key);
+  const rest = html`<div class="status wrong">
+    <p role="alert" class="problem">${messages
+      .slice(0, 3)
+      .map((message) => plainly(store, message))
+      .join(" ")}</p>
+    ${answers(store, failure)}
+    ${PASSING.test(key) ? html`<button class="primary" @click=${() => store.retry()}>${t("status.retry")}</button>` : nothing}
+    ${/^(ask|error\.(read|file))\./.test(key) ? toDialog : nothing}
     ${back ? html`<button @click=${() => store.revert()}>${t(run ? "status.back" : "status.defaults")}</button>` : nothing}
   </div>`;
-}
-
-/** Where a file is ambiguous, the engine names the setting that settles it, and its values. */
-function answers(store: Store, question: Message | null) {
-  const { setting, answers } = question?.args ?? {};
-  if (!setting || !answers) return nothing;
-  return String(answers)
-    .split("|")
-    .map(
-      (answer) =>
-        html`<button @click=${() => store.choose({ [setting]: answer })}>${store.t(`setting.${setting}`)}: ${answer}</button>`,
-    );
+  return html`${trial}${messages.length ? rest : nothing}`;
 }
 
 export function status(store: Store): TemplateResult | typeof nothing {
@@ -52,12 +48,8 @@ export function status(store: Store): TemplateResult | typeof nothing {
           doing: { key: loading < 1 ? "status.downloading" : "status.starting" },
           share: 0.85 * loading,
         };
-  if (progress) {
-    return html`<div class="status">
-      <p id="doing">${say(progress.doing)}</p><progress aria-labelledby="doing" value=${progress.share}></progress>
-      ${run && loading === null ? html`<button @click=${() => store.revert()}>${t("cancel")}</button>` : nothing}
-    </div>`;
-  }
+  if (progress)
+    return waiting(store, progress, run && loading === null ? () => store.revert() : undefined);
   if (!store.appearance.shows("status") || training.problem.value) return nothing;
   const outcome = training.outcome.value;
   const unseen = run?.data.unseen.ratings;
@@ -67,7 +59,7 @@ export function status(store: Store): TemplateResult | typeof nothing {
   ];
   return html`<div class="status">
     <p><span data-diagnosis>${outcome ? say(outcome.diagnosis) : t(run ? "status.training" : "waiting")}</span>
-      <span class="small muted">${notes.map(say).join(" ")}</span></p>
+      <span class="small muted">${notes.map((note) => plainly(store, note)).join(" ")}</span></p>
   </div>`;
 }
 

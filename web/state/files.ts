@@ -3,13 +3,21 @@ import type { Attachment, Choices } from "../runtime/protocol";
 import { Failure } from "./failure";
 import { BUILT_IN_DATA, namesIn } from "./table";
 
+/** Those of mfplay/data/readers/limits.py. A page test holds the two together. */
+export const LIMITS = { megabytes: 400, ratings: 6_000_000 };
+/** A few small files outlast their use, so that the Back button finds them. */
+const IDLE_BYTES = 20e6;
 const LOCAL = "local:";
-const MOST_BYTES = 500e6;
 let lastId = 0;
-const downloads = new Map<string, Promise<Attachment>>();
+/** The playgrounds on a page share a download for as long as any of them holds it. */
+const downloads = new Map<string, WeakRef<Promise<Attachment>>>();
 
 export function isLocal(value: string): boolean {
   return value.startsWith(LOCAL);
+}
+
+export function isBuiltIn(value: string): boolean {
+  return BUILT_IN_DATA.includes(value.trim().toLowerCase());
 }
 
 /** What to call a source setting's value in view. */
@@ -24,59 +32,106 @@ export function fileName(value: string): string {
 }
 
 export class Files {
-  private readonly local = new Map<string, Attachment>();
+  /** Null for a file that was released: its value must not come to mean another. */
+  private readonly local = new Map<string, File | null>();
+  private readonly opened = new Map<string, Promise<Attachment>>();
 
   /** Returns the value that makes a setting such as `data` use this file. */
   add(file: File): string {
-    const id = ++lastId;
-    const value = LOCAL + (this.local.has(LOCAL + file.name) ? `${id}/` : "") + file.name;
-    this.local.set(value, { id, name: file.name, blob: file });
+    const value = LOCAL + (this.local.has(LOCAL + file.name) ? `${++lastId}/` : "") + file.name;
+    this.local.set(value, file);
     return value;
   }
 
+  /** Whether this names someone's file that is not here, as a shared link does. */
+  lacks(value: string): boolean {
+    return isLocal(value) && !this.local.get(value);
+  }
+
   /** The file behind each source setting that is not a built-in name. Throws a Failure. */
-  async attach(choices: Choices): Promise<Record<string, Attachment>> {
+  async attach(choices: Choices, signal?: AbortSignal): Promise<Record<string, Attachment>> {
     const files = namesIn("data").flatMap((name) => {
       const value = choices[name];
-      const builtIn = name === "data" && BUILT_IN_DATA.includes(value?.trim().toLowerCase() ?? "");
-      return value && !builtIn ? [this.find(value).then((file) => [name, file])] : [];
+      if (!value || (name === "data" && isBuiltIn(value))) return [];
+      return [this.open(value, signal).then((file) => [name, file])];
     });
     return Object.fromEntries(await Promise.all(files));
   }
 
-  private async find(value: string): Promise<Attachment> {
-    const file = isLocal(value) ? this.local.get(value) : await downloadOnce(value);
-    if (!file) throw new Failure({ key: "error.file.absent", args: { name: fileName(value) } });
-    if (file.blob.size > MOST_BYTES) throw tooLarge(file.name);
+  /** Lets go of the files that were read, and that none of these values names. */
+  keepOnly(values: string[]): void {
+    let idle = 0;
+    for (const value of [...this.opened.keys()].reverse()) {
+      if (values.includes(value)) continue;
+      const size = this.local.get(value)?.size ?? Infinity;
+      if (idle + size <= IDLE_BYTES) idle += size;
+      else {
+        this.opened.delete(value);
+        downloads.delete(value);
+        if (isLocal(value)) this.local.set(value, null);
+      }
+    }
+  }
+
+  private open(value: string, signal?: AbortSignal): Promise<Attachment> {
+    const known = this.opened.get(value) ?? downloads.get(value)?.deref();
+    const file = known ?? (isLocal(value) ? this.copy(value) : download(value, signal));
+    this.opened.set(value, file);
+    if (known) return known;
+    const forget = () => {
+      if (this.opened.get(value) === file) this.opened.delete(value);
+      if (downloads.get(value)?.deref() === file) downloads.delete(value);
+    };
+    const settled = () => signal?.removeEventListener("abort", forget);
+    if (!isLocal(value)) {
+      downloads.set(value, new WeakRef(file));
+      signal?.addEventListener("abort", forget);
+    }
+    file.then(settled, forget);
     return file;
+  }
+
+  /** A browser cannot read a file again once it has been saved over, so we work on a copy. */
+  private async copy(value: string): Promise<Attachment> {
+    const [file, name] = [this.local.get(value), fileName(value)];
+    if (!file) throw new Failure({ key: "error.file.absent", args: { name } });
+    checkSize(file.size, name);
+    try {
+      return { id: ++lastId, name, blob: await new Response(file.stream()).blob() };
+    } catch {
+      throw new Failure({ key: "error.file.unreadable", args: { name } });
+    }
   }
 }
 
-function tooLarge(name: string): Failure {
-  return new Failure({ key: "error.file.large", args: { name, megabytes: MOST_BYTES / 1e6 } });
+function checkSize(bytes: number, name: string): void {
+  const { megabytes } = LIMITS;
+  if (bytes > megabytes * 1e6)
+    throw new Failure({ key: "error.file.large", args: { name, megabytes } });
 }
 
-function downloadOnce(url: string): Promise<Attachment> {
-  const pending = downloads.get(url) ?? download(url);
-  downloads.set(url, pending);
-  pending.catch(() => downloads.delete(url));
-  return pending;
-}
-
-async function download(url: string): Promise<Attachment> {
+async function download(url: string, signal?: AbortSignal): Promise<Attachment> {
   const name = fileName(url);
+  let reader: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>> | undefined;
   try {
-    const response = await fetch(url, { referrerPolicy: "no-referrer" });
+    const response = await fetch(url, { referrerPolicy: "no-referrer", signal });
     if (!response.ok) {
       const args = { url, status: String(response.status), words: BUILT_IN_DATA.join(", ") };
       throw new Failure({ key: /[./]/.test(url) ? "error.file.http" : "error.file.name", args });
     }
-    if (Number(response.headers.get("Content-Length")) > MOST_BYTES) {
-      void response.body?.cancel();
-      throw tooLarge(name);
+    reader = response.body?.getReader();
+    checkSize(Number(response.headers.get("Content-Length")), name);
+    // A server need not say how much it will send.
+    const pieces: Blob[] = [];
+    let size = 0;
+    for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
+      size += piece.value.length;
+      checkSize(size, name);
+      pieces.push(new Blob([piece.value]));
     }
-    return { id: ++lastId, name, blob: await response.blob() };
+    return { id: ++lastId, name, blob: new Blob(pieces) };
   } catch (error) {
+    reader?.cancel().catch(() => {});
     throw error instanceof Failure
       ? error
       : new Failure({ key: "error.file.fetch", args: { url } });

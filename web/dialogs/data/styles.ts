@@ -1,0 +1,62 @@
+import { css } from "lit";
+
+export const styles = css`
+  :host { container-type: inline-size; }
+  .stack { gap: 14px; }
+  .drop { display: grid; gap: 8px; justify-items: center; padding: 16px; border: 1.5px dashed var(--faint); border-radius: 12px; text-align: center; }
+  .drop .row { justify-content: center; }
+  .drop strong { font-size: 15px; font-weight: 580; }
+  .drop button[aria-expanded="true"] { background: var(--accent-wash); border-color: var(--accent); }
+  form { display: grid; gap: 8px; width: 100%; grid-template-columns: minmax(0, 1fr); text-align: start; }
+  form :is(textarea, input) { display: block; width: 100%; margin-top: 2px; }
+  textarea { font: 12.5px / 1.5 ui-monospace, monospace; white-space: pre; resize: vertical; }
+  .drop form .row { justify-content: end; }
+
+  .status { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; padding: 10px 14px; border-radius: 10px; background: var(--wash); scroll-margin: 16px; }
+  .status p { flex: 1 1 240px; overflow-wrap: anywhere; }
+  .status.wrong { background: var(--danger-wash); }
+  .status.asks { background: var(--accent-wash); }
+  .status.asks p { flex-basis: 100%; font-weight: 550; }
+  .status button { overflow-wrap: anywhere; }
+
+  .slots { padding: 0; list-style: none; font-size: 13px; }
+  .slots li { display: grid; grid-template-columns: 164px minmax(0, 1fr) auto; align-items: center; gap: 0 12px; padding: 3px 0; border-bottom: 1px solid var(--grid); }
+  .role { font-weight: 550; }
+  [data-slot="data"] .role { color: var(--train); }
+  [data-slot="heldout"] .role { color: var(--heldout); }
+  .file { overflow-wrap: anywhere; }
+  .actions { display: flex; align-items: center; gap: 4px; }
+  .actions:not(:has(.icon)) { padding-inline-end: 34px; }
+  .actions :is(button, select) { min-height: 26px; padding-block: 1px; }
+  .actions select { width: 92px; border-color: transparent; color: var(--muted); }
+
+  h3 { margin-top: 4px; font-size: 15px; overflow-wrap: anywhere; }
+  .counts { display: flex; flex-wrap: wrap; gap: 6px 36px; }
+  .counts dd { font-size: 19px; font-weight: 580; letter-spacing: -0.01em; }
+  .notes { display: grid; gap: 2px; padding: 0 0 0 10px; border-inline-start: 3px solid var(--edge); list-style: none; overflow-wrap: anywhere; }
+  figure { min-width: 0; }
+  figcaption, caption { padding-bottom: 4px; font-size: 13px; font-weight: 550; text-align: start; }
+  figure svg { display: block; overflow: visible; }
+  figure rect { fill: var(--train); }
+  figure line { stroke: var(--edge); }
+  th, td { padding-block: 2px; max-width: 220px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+  :is(th, td):first-child { padding-inline-start: 0; }
+  .head { width: 100%; table-layout: fixed; align-self: start; }
+  .head th:last-child { width: 76px; }
+  .cells { min-width: 100%; }
+  .badge { display: inline-block; margin-bottom: 2px; padding: 0 8px; border-radius: 9px; background: var(--wash); font-size: 11.5px; }
+  .badge.used { background: var(--accent-wash); color: var(--accent); }
+
+  summary { font-weight: 550; }
+  .swap { display: flex; align-items: center; gap: 4px; width: fit-content; margin: 6px 0 8px -4px; cursor: pointer; }
+  .options { display: grid; gap: 8px 12px; grid-template-columns: repeat(auto-fill, minmax(140px, 1fr)); align-items: end; }
+  .options :is(select, input) { display: block; width: 100%; font-size: 13px; }
+  footer { display: flex; justify-content: end; }
+
+  @container (max-width: 560px) {
+    .slots li { grid-template-columns: minmax(0, 1fr) auto; padding: 5px 0; }
+    .file { grid-area: 2 / 1 / auto / -1; }
+    .actions:not(:has(.icon)) { padding: 0; }
+    .counts { column-gap: 22px; }
+  }
+`;
