@@ -5,5 +5,7 @@ from mfplay.views import Answer, Scene
 
 
 def understood(scene: Scene) -> Answer:
-    """As `mfplay inspect --json`: see docs/data.md."""
-    return summarize(scene.split.train)
+    """As `mfplay inspect --json`: see docs/data.md. A few names show garbled text or a swap."""
+    train = scene.split.train
+    names = {"users": train.users.labels[:8], "items": train.items.labels[:8]}
+    return summarize(train) | {"names": names}

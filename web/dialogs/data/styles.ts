@@ -34,6 +34,9 @@ export const styles = css`
   .counts { display: flex; flex-wrap: wrap; gap: 6px 36px; }
   .counts dd { font-size: 19px; font-weight: 580; letter-spacing: -0.01em; }
   .notes { display: grid; gap: 2px; padding: 0 0 0 10px; border-inline-start: 3px solid var(--edge); list-style: none; overflow-wrap: anywhere; }
+  .names { display: grid; gap: 2px 12px; grid-template-columns: auto minmax(0, 1fr); }
+  .names dt { font-weight: 550; }
+  .names dd { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
   figure { min-width: 0; }
   figcaption, caption { padding-bottom: 4px; font-size: 13px; font-weight: 550; text-align: start; }
   figure svg { display: block; overflow: visible; }

@@ -21,6 +21,7 @@ export interface Understood {
   heldout: { ratings: number; unseen: DataSummary["unseen"] } | null;
   columns: { name: string; role: string | null; cells: string[] }[];
   options: Record<string, Value>;
+  names: Record<"users" | "items", string[]>;
 }
 
 const BARS_HEIGHT = 104;
@@ -55,6 +56,10 @@ export function understood(store: Store, data: Understood): TemplateResult {
     </dl>
     ${notes.length ? html`<ul class="notes small">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
     <div class="columns">${histogram(store, data)}${firstRatings(store, data)}</div>
+    <dl class="names small">${Object.entries(data.names).map(
+      ([side, names]) =>
+        html`<dt>${t(`intake.names.${side}`)}</dt><dd class="muted">${names.join(" · ")}</dd>`,
+    )}</dl>
     ${data.columns.length ? columns(store, data) : nothing} ${dates(store, data)}`;
 }
 
