@@ -86,7 +86,7 @@ def test_every_input_gives_its_result_and_stays_in_the_browser(visit):
             assert any("<" in text for text in [*ratings.users.ids, *ratings.items.ids])
             cells = dialog.locator(".head td").all_text_contents()
             assert {*ratings.users.ids, *ratings.items.ids} <= set(cells)
-            assert page.locator("td *, mf-playground :is(img, script)").count() == 0
+            assert dialog.locator("td *, dd *, img, script").count() == 0
 
     # Only the site's own files were asked for, with nothing added: so no request carried a rating.
     built = {path.relative_to(ROOT / "dist").as_posix() for path in (ROOT / "dist").rglob("*")}
@@ -130,7 +130,9 @@ def test_slots_questions_and_options(visit, site):
         "items": "local:movies.csv",
     }
     expect(slot(playground, "spare")).to_have_text("links.csv")
-    expect(dialog).to_contain_text("2 with an id that training never saw (new users: 1, new items: 1)")
+    expect(dialog).to_contain_text(
+        "2 with an id that training never saw (new users: 1, new items: 1)"
+    )
     shows(playground, ratings=24, users=6, items=4)
 
     dialog.get_by_text("Change how the file is read").click()
@@ -175,7 +177,9 @@ def test_limits_and_cancelling(visit, tmp_path):
     page = playground.page
     dialog = page.get_by_role("dialog")
     playground.click("Your data")
-    stated = re.search(r"up to ([\d,]+) ratings and (\d+) MB", dialog.locator(".drop").text_content())
+    stated = re.search(
+        r"up to ([\d,]+) ratings and (\d+) MB", dialog.locator(".drop").text_content()
+    )
     ratings, megabytes = stated[1], int(stated[2])
 
     def choose(name, wait="mf-error"):
@@ -193,7 +197,9 @@ def test_limits_and_cancelling(visit, tmp_path):
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr("ratings.csv", "a,b,1\n")
         archive.getinfo("ratings.csv").file_size = megabytes * 10**6 + 1
-    assert f"{megabytes} MB" in drop(playground, {"a.zip": packed.getvalue()}, "mf-error")["message"]
+    assert (
+        f"{megabytes} MB" in drop(playground, {"a.zip": packed.getvalue()}, "mf-error")["message"]
+    )
 
     (tmp_path / "big.csv").write_text("user,item,rating\n" + "a,b,3\n" * 3_000_000)
     choose("big.csv", wait=None)

@@ -1,7 +1,6 @@
 // Your data: bring files in, see what was understood of them, and change it.
 import { signal } from "@preact/signals-core";
 import { html, nothing } from "lit";
-import { reasonOf } from "../../state/failure";
 import { fileName, isBuiltIn, LIMITS } from "../../state/files";
 import { intakeOf } from "../../state/intake";
 import { input } from "../../ui/fields";
@@ -48,6 +47,7 @@ export default class YourData extends Part {
     if (this.view.value) this.shown = { data: this.view.value, source: run?.choices.data };
     const { data: source = "films" } = intake.wanted;
     const failed = !!(intake.problem.value ?? training.problem.value);
+    const busy = intake.progress.value ?? (failed ? null : training.progress.value);
     const current = (this.shown?.source ?? "films") === source ? this.shown?.data : undefined;
     const data = failed ? current : this.shown?.data;
     const readable = (!isBuiltIn(source) && !store.files.lacks(source)) || intake.wanted.heldout;
@@ -56,12 +56,13 @@ export default class YourData extends Part {
     return html`<div class="stack">
       ${this.dropZone()}
       ${slots(store, { choose: (slot) => this.choose(slot), aim: (slot) => (this.aimed = slot) })}
-      ${trialStatus(store) ?? this.runStatus()}
+      ${busy ? nothing : (trialStatus(store) ?? this.runProblem())}
       ${data ? html`<h3>${t("intake.understood", { name: title })}</h3>${understood(store, data)}` : nothing}
       <details ?hidden=${!readable}>
         <summary>${t("intake.options")}</summary>${options(store, current)}
       </details>
-      <footer><button class="primary" @click=${() => (store.dialog.value = null)}>${t("intake.done")}</button></footer>
+      <footer>${busy ? (trialStatus(store) ?? waiting(store, busy)) : nothing}
+        <button class="primary" @click=${() => (store.dialog.value = null)}>${t("intake.done")}</button></footer>
       <p class="unseen" role="status">${current && !failed ? t("intake.loaded", { name: title, ratings: current.ratings }) : ""}</p>
     </div>`;
   }
@@ -137,10 +138,9 @@ export default class YourData extends Part {
   }
 
   /** The settings' own files can fail too, when they came from a link or an attribute. */
-  private runStatus() {
+  private runProblem() {
     const { store } = this;
-    const [problem, progress] = [store.training.problem.value, store.training.progress.value];
-    if (progress) return waiting(store, progress);
+    const problem = store.training.problem.value;
     if (!problem) return nothing;
     const asks = isQuestion(problem);
     return html`<div class="status ${asks ? "asks" : "wrong"}">
@@ -171,21 +171,9 @@ export default class YourData extends Part {
     const { store } = this;
     const intake = intakeOf(store);
     this.aimed = undefined;
-    const saved = files.find((file) => /\.mfplay$/i.test(file.name));
-    if (saved) void this.open(saved);
-    if (saved || !files.length) return;
+    if (!files.length) return;
     const awaited = SLOTS.filter((name) => store.files.lacks(intake.wanted[name] ?? ""));
     const values = [...files].sort((a, b) => b.size - a.size).map((file) => store.files.add(file));
     place(store, values, slot, awaited);
-  }
-
-  private async open(saved: File): Promise<void> {
-    const intake = intakeOf(this.store);
-    intake.dismiss();
-    try {
-      //OPEN
-    } catch (error) {
-      intake.fail(reasonOf(error));
-    }
   }
 }

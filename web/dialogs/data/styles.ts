@@ -28,7 +28,7 @@ export const styles = css`
   .actions { display: flex; align-items: center; gap: 4px; }
   .actions:not(:has(.icon)) { padding-inline-end: 34px; }
   .actions :is(button, select) { min-height: 26px; padding-block: 1px; }
-  .actions select { width: 92px; border-color: transparent; color: var(--muted); }
+  .actions select { width: 104px; border-color: transparent; color: var(--muted); }
 
   h3 { margin-top: 4px; font-size: 15px; overflow-wrap: anywhere; }
   .counts { display: flex; flex-wrap: wrap; gap: 6px 36px; }
@@ -54,12 +54,17 @@ export const styles = css`
   .swap { display: flex; align-items: center; gap: 4px; width: fit-content; margin: 6px 0 8px -4px; cursor: pointer; }
   .options { display: grid; gap: 8px 12px; grid-template-columns: repeat(auto-fill, minmax(140px, 1fr)); align-items: end; }
   .options :is(select, input) { display: block; width: 100%; font-size: 13px; }
-  footer { display: flex; justify-content: end; }
+  /* Progress shows here, where it is always in view and moves nothing. */
+  footer { position: sticky; bottom: -24px; display: flex; justify-content: end; align-items: center; gap: 12px; min-height: 56px; margin: -8px 0 -16px; padding: 8px 0 12px; background: var(--paper); }
+  footer .status { flex: 1; padding: 0; background: none; }
+  footer .status p { flex-basis: 120px; }
 
   @container (max-width: 560px) {
     .slots li { grid-template-columns: minmax(0, 1fr) auto; padding: 5px 0; }
     .file { grid-area: 2 / 1 / auto / -1; }
     .actions:not(:has(.icon)) { padding: 0; }
     .counts { column-gap: 22px; }
+    .drop { padding-inline: 8px; font-size: 13px; }
+    footer { bottom: -16px; }
   }
 `;
