@@ -145,3 +145,14 @@ def test_the_breakdown_covers_the_heldout_ratings_or_says_why_not():
         assert squares / len(scene.split.heldout) == pytest.approx(scene.run.curve[1].heldout ** 2)
     assert "rankings" in str(finish(tune_view.breakdown(scene_of(model="popular")))["why"])
     assert "No ratings" in str(finish(tune_view.breakdown(scene_of(data="worked")))["why"])
+
+
+@pytest.mark.parametrize("side", ["user", "item"])
+def test_thin_bands_are_joined(side):
+    scene = scene_of(model="biases")
+    counts = getattr(scene.split.train, f"{side}_counts")[getattr(scene.split.heldout, side)]
+    bands = finish(tune_view.breakdown(scene))[side]
+    assert len(bands) > 3
+    for band in bands:
+        inside = (band["low"] <= counts) & (counts <= (band["high"] or np.inf))
+        assert band["ratings"] == inside.sum() >= 30

@@ -4,7 +4,6 @@ import type { Store } from "./store";
 
 /** A run's full report, as mfplay/views/compare.py gives it. */
 export interface Result {
-  /** Every setting's value, chosen or default. */
   settings: Record<string, Value>;
   /** By metric, with `interval` and `seconds`. Empty if the run diverged. */
   scores: Levels;
@@ -20,6 +19,8 @@ export interface Pin {
   curve: readonly Epoch[];
   /** The compare panel fills in the rest. This one picks the pin's letter and colour. */
   mark?: number;
+  /** Every setting's value, chosen or default. */
+  settings?: Result["settings"];
   result?: Result;
   /** Why it could not be given a result. */
   problem?: Message;

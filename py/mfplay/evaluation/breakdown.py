@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Floats, totals
+from mfplay.arrays import Floats, Ints, totals
 from mfplay.data.splits import Split
 from mfplay.messages import PlaygroundError
 from mfplay.models.base import Model
@@ -25,15 +25,19 @@ class Band(NamedTuple):
     baseline: float  # the biases baseline's error on the same ratings
 
 
-def error_by_count(model: Model, split: Split, side: Side) -> Steps[list[Band]]:
-    """MAE if that is the model's `metric`, and otherwise RMSE. Empty bands are left out."""
+def error_by_count(model: Model, split: Split, side: Side, least: int = 0) -> Steps[list[Band]]:
+    """MAE if that is the model's `metric`, and otherwise RMSE. Empty bands are left out.
+
+    A band with fewer than `least` held-out ratings is joined to its neighbour.
+    """
     if not model.predicts_ratings:
         raise PlaygroundError("error.metric.ranking", model=model.settings.model, metric="RMSE")
     train, heldout = split
     counts = train.user_counts if side == "user" else train.item_counts
-    row_band = np.searchsorted(_FEWEST, counts, "right") - 1
+    lows = _lows(counts, heldout.user_counts if side == "user" else heldout.item_counts, least)
+    row_band = np.searchsorted(lows, counts, "right") - 1
     band = row_band.take(heldout.user if side == "user" else heldout.item)
-    sizes = np.bincount(band, minlength=len(_FEWEST))
+    sizes = np.bincount(band, minlength=len(lows))
     power = 1 if model.settings.metric == "mae" else 2
 
     def errors(predictions: Floats) -> Floats:
@@ -43,6 +47,16 @@ def error_by_count(model: Model, split: Split, side: Side) -> Steps[list[Band]]:
     own = errors((yield from model.predict_steps(heldout)))
     biases = yield from baseline(train)
     level = errors((yield from biases.predict_steps(heldout)))
-    highs = [*(low - 1 for low in _FEWEST[1:]), None]
-    bands = zip(_FEWEST, highs, sizes.tolist(), own.tolist(), level.tolist(), strict=True)
+    highs = [*(low - 1 for low in lows[1:]), None]
+    bands = zip(lows, highs, sizes.tolist(), own.tolist(), level.tolist(), strict=True)
     return [Band(*row) for row in bands if row[2]]
+
+
+def _lows(counts: Ints, heldout_counts: Ints, least: int) -> list[int]:
+    """Where the bands start. No cut leaves a few ratings, fewer than `least`, on either side."""
+    lows = [0]
+    for low in _FEWEST[1:]:
+        below = heldout_counts[(lows[-1] <= counts) & (counts < low)].sum()
+        if not (0 < below < least or 0 < heldout_counts[counts >= low].sum() < least):
+            lows.append(low)
+    return lows

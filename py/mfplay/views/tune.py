@@ -10,6 +10,8 @@ from mfplay.settings.table import ERRORS
 from mfplay.steps import Partial, Steps
 from mfplay.views import Answer, Scene
 
+_LEAST_IN_BAND = 30  # the error of fewer ratings is mostly luck
+
 
 def usual_values(scene: Scene, names: list[str]) -> Steps[Answer]:
     """What a sweep over these settings would try, if given no values."""
@@ -38,8 +40,9 @@ def breakdown(scene: Scene) -> Steps[Answer]:
     if not len(scene.split.heldout):
         return {"why": Message("tune.breakdown.nothing")}
     answer: Answer = {"metric": "mae" if scene.settings.metric == "mae" else "rmse"}
+    least = min(_LEAST_IN_BAND, len(scene.split.heldout) // 10)
     for side in ("user", "item"):
-        bands = yield from error_by_count(scene.model, scene.split, side)
+        bands = yield from error_by_count(scene.model, scene.split, side, least)
         answer[side] = [band._asdict() for band in bands]
     return answer
 

@@ -1,6 +1,7 @@
 // The current run's full report, beside `popular` and any runs that the user has pinned.
 import { group } from "d3-array";
 import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
 import type { Message } from "../../runtime/protocol";
 import { type Pin, pinsOf } from "../../state/pins";
 import type { Run } from "../../state/training";
@@ -11,7 +12,7 @@ import { overlay, pointsOf } from "./curves";
 import { Reports } from "./reports";
 import { addPin, divergence, isRun, MOST_PINS, otherTest, type Row, rowOf, testOf } from "./rows";
 import "./seeds";
-import { COLUMNS } from "./table";
+import { badge, badgeStyles, COLUMNS } from "./table";
 
 type Tried = Pin & { model: string; skipped?: Message };
 
@@ -19,9 +20,12 @@ export default class ComparePanel extends Part {
   static override styles = [
     Part.styles,
     jobStyles,
+    badgeStyles,
     css`
       .stack.all { gap: 26px; padding-top: 6px; }
       mf-line-chart { --chart-height: 330px; }
+      .chips h3 { margin-inline-end: 8px; }
+      .chips label { display: flex; align-items: center; min-height: 28px; cursor: pointer; }
       .notes { gap: 4px; }
       details p { margin: 2px 0 2px 14px; }
     `,
@@ -58,6 +62,7 @@ export default class ComparePanel extends Part {
         <mf-compare-table .store=${store} .rows=${[current, popular, ...pins]}></mf-compare-table>
         <div class="stack notes small muted">
           <p data-basis>${result ? store.say(result.basis) : t("compare.measuring")}</p>
+          ${pins.length ? html`<p>${t("compare.hint")}</p>` : nothing}
           ${this.skips()}
           <details><summary>${t("compare.about")}</summary>
             ${COLUMNS.map((name) => html`<p>${t(`compare.about.${name}`)}</p>`)}
@@ -107,9 +112,7 @@ export default class ComparePanel extends Part {
     const idle = !training.busy.value && !full;
     const pin = () => {
       const { result, fresh } = this.reports.current;
-      const pending = pins.peek().some((other) => other.choices === choices);
-      if (!pinned && !pending)
-        addPin(store, { choices, curve, result: fresh ? result : undefined });
+      addPin(store, { choices, curve, settings, result: fresh ? result : undefined });
     };
     const clear = () => {
       this.job.stop();
@@ -129,7 +132,8 @@ export default class ComparePanel extends Part {
     let seen = 0;
     this.job.start<Tried[]>("compare.every_model", {}, (tried) => {
       for (const { choices, curve, result } of tried.slice(seen).filter((each) => each.result)) {
-        addPin(this.store, { choices: { ...testOf(run.choices), ...choices }, curve, result });
+        const all = { ...testOf(run.choices), ...choices };
+        addPin(this.store, { choices: all, curve, settings: result?.settings, result });
       }
       seen = tried.length;
       this.skipped.value = { dataKey, models: tried.filter((each) => each.skipped) };
@@ -155,8 +159,21 @@ export default class ComparePanel extends Part {
       letters: absent.map((row) => row.letter).join(", "),
       metric: store.t(`setting.metric.${metric}`),
     };
-    const drawn = rows.filter((row) => !absent.includes(row));
+    const hidden = store.kept<readonly Row["curve"][]>("compare.hidden", []);
+    const drawable = rows.filter((row) => !absent.includes(row));
+    const drawn = drawable.filter((row) => !hidden.value.includes(row.curve));
+    const chip = (row: Row) => {
+      const shown = drawn.includes(row);
+      const toggle = () => {
+        const others = hidden.peek().filter((curve) => curve !== row.curve);
+        hidden.value = shown ? [...others, row.curve] : others;
+      };
+      return html`<label><input type="checkbox" .checked=${live(shown)} @change=${toggle} />${badge(row)}</label>`;
+    };
     return html`<div class="stack">
+      <div class="row chips" role="group" aria-labelledby="curves">
+        <h3 id="curves">${store.t("compare.curves")}</h3>${drawable.filter((row) => row.pin).map(chip)}
+      </div>
       <mf-line-chart .store=${store} .chart=${overlay(store, drawn)}></mf-line-chart>
       ${absent.length ? html`<p class="small muted">${store.t("compare.undrawn", args)}</p>` : nothing}
     </div>`;

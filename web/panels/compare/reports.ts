@@ -14,6 +14,7 @@ const SETTLE_MS = 250;
  */
 export class Reports implements ReactiveController {
   private latest?: { subject: string; dataKey: string; result?: Result; problem?: Message };
+  private dataKey = "";
   private pending?: { wanted: string | Pin; abort: AbortController };
 
   constructor(private readonly host: Part) {
@@ -32,8 +33,13 @@ export class Reports implements ReactiveController {
   }
 
   hostUpdate(): void {
-    const pins = pinsOf(this.host.store);
+    const [pins, { dataKey }] = [pinsOf(this.host.store), this.host.store];
     if (pins.value.some((pin) => pin.mark === undefined)) pins.value = marked(pins.value);
+    if (this.dataKey !== dataKey.value) {
+      // A fault may have been the old worker's, so those pins get another try.
+      this.dataKey = dataKey.value;
+      pins.value = pins.value.map((pin) => ({ ...pin, problem: undefined }));
+    }
     const wanted = this.wanted();
     if (wanted === this.pending?.wanted) return;
     this.hostDisconnected();
@@ -66,7 +72,7 @@ export class Reports implements ReactiveController {
         ? store.ask<Result>("compare.current", {}, { signal })
         : store.ask<Result>("compare.pinned", { choices: wanted.choices }, { signal });
     const news = await asked.then(
-      (result) => ({ result }),
+      (result) => ({ result, settings: result.settings }),
       (error) => ({ problem: reasonOf(error) }),
     );
     if (typeof wanted === "string") this.latest = { subject: wanted, dataKey, ...news };

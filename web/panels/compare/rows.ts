@@ -19,7 +19,7 @@ export interface Row {
   letter: string;
   colour: string;
   choices: Choices;
-  /** Those that are known: before its report, a pin has only its choices. */
+  /** Those that are known: until its report, a saved pin has only its choices. */
   settings: Record<string, Value>;
   curve: readonly Epoch[];
   scores: Levels;
@@ -47,7 +47,7 @@ export function divergence(store: Store, epoch?: number | null): string | undefi
 }
 
 export function rowOf(store: Store, pin: Pin): Row {
-  const { mark = 0, choices, curve, result, problem } = pin;
+  const { mark = 0, choices, curve, settings, result, problem } = pin;
   const chosen = namesIn("model", "scoring").filter((name) => name in choices);
   return {
     pin,
@@ -56,7 +56,7 @@ export function rowOf(store: Store, pin: Pin): Row {
     colour: `color-mix(in srgb, ${category(HUES[mark % HUES.length] ?? 0)} 72%, var(--ink))`,
     choices,
     settings:
-      result?.settings ?? Object.fromEntries(chosen.map((n) => [n, chosenValue(choices, n)])),
+      settings ?? Object.fromEntries(chosen.map((n) => [n, chosenValue(choices, n)])),
     curve,
     scores: result?.scores ?? { rmse: curve.at(-1)?.heldoutRmse ?? null },
     note: problem ? store.say(problem) : divergence(store, result?.divergedAt),
@@ -73,7 +73,7 @@ export function differences(store: Store, row: Row, rows: Row[]): string[] {
   const names = namesOf(model).filter((name) => name in row.settings);
   const peers = rows.filter((other) => modelOf(other) === model);
   const differing = names.filter((name) =>
-    peers.some((other) => other.settings[name] !== row.settings[name]),
+    peers.some((other) => name in other.settings && other.settings[name] !== row.settings[name]),
   );
   const shown = differing.length
     ? differing
@@ -84,7 +84,7 @@ export function differences(store: Store, row: Row, rows: Row[]): string[] {
 /** Whether the pin is that run: the same test, and the same value for all that the model uses. */
 export function isRun(pin: Pin, choices: Choices, settings: Result["settings"]): boolean {
   const names = ["model", "metric", ...namesOf(String(settings.model))];
-  const same = names.every((name) => pin.result?.settings[name] === settings[name]);
+  const same = names.every((name) => pin.settings?.[name] === settings[name]);
   return same && !otherTest(pin, choices).length;
 }
 
@@ -100,7 +100,7 @@ export function marked(pins: readonly Pin[]): Pin[] {
 
 export function addPin(store: Store, pin: Pin): void {
   const pins = pinsOf(store);
-  const settings = pin.result?.settings;
+  const { settings } = pin;
   if (settings && pins.peek().some((other) => isRun(other, pin.choices, settings))) return;
   pins.value = marked([...pins.peek(), pin]);
 }

@@ -56,6 +56,8 @@ export class CompareSeeds extends Part {
     const toggle = (event: Event) => {
       resplit.value = input(event).checked;
     };
+    const { runs } = this;
+    const left = this.rows.filter((row) => !runs.includes(row)).map((row) => row.letter);
     const ready = !training.busy.value && !!this.store.run?.data.heldout;
     return html`<div class="stack">
       <div><h3>${t("compare.seeds.title")}</h3><p class="small muted">${t("compare.seeds.intro")}</p></div>
@@ -64,6 +66,7 @@ export class CompareSeeds extends Part {
           ?disabled=${!this.canResplit} @change=${toggle} />${t("compare.seeds.resplit")}</label>
         ${this.job.controls(t("compare.seeds"), () => this.start(resplit.value), ready)}
       </div>
+      ${left.length ? html`<p class="small muted">${t("compare.seeds.left-out", { letters: left.join(", ") })}</p>` : nothing}
       ${this.results()}
     </div>`;
   }
@@ -71,7 +74,8 @@ export class CompareSeeds extends Part {
   /** A model that only ranks has no error to repeat. */
   private get runs(): Row[] {
     const error = isError(String(this.store.run?.settings.metric));
-    return this.rows.filter((row) => !error || MODELS[modelOf(row)]?.predictsRatings);
+    const sound = this.rows.filter((row) => !row.pin?.problem);
+    return sound.filter((row) => !error || MODELS[modelOf(row)]?.predictsRatings);
   }
 
   private start(resplit: boolean): void {

@@ -19,10 +19,11 @@ export const badgeStyles = css`
     display: inline-grid; place-items: center; flex: none; min-width: 22px; height: 22px;
     border-radius: 11px; font-size: 11.5px; font-weight: 650; color: var(--paper);
   }
+  .badge:empty { scale: 0.55; }
 `;
 
 export function badge({ letter, colour }: Pick<Row, "letter" | "colour">) {
-  return html`<span class="badge" .style=${`background: ${colour}`}>${letter}</span>`;
+  return html`<span class="badge" .style=${`background: ${colour}`}>${letter || nothing}</span>`;
 }
 
 export class CompareTable extends Part {
