@@ -55,8 +55,7 @@ export function rowOf(store: Store, pin: Pin): Row {
     // Towards the ink, so that a label in this colour can be read.
     colour: `color-mix(in srgb, ${category(HUES[mark % HUES.length] ?? 0)} 72%, var(--ink))`,
     choices,
-    settings:
-      settings ?? Object.fromEntries(chosen.map((n) => [n, chosenValue(choices, n)])),
+    settings: settings ?? Object.fromEntries(chosen.map((n) => [n, chosenValue(choices, n)])),
     curve,
     scores: result?.scores ?? { rmse: curve.at(-1)?.heldoutRmse ?? null },
     note: problem ? store.say(problem) : divergence(store, result?.divergedAt),
