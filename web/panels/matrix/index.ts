@@ -2,13 +2,13 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { MODELS } from "../../state/table";
-import { diverging } from "../../ui/colours";
 import { input } from "../../ui/fields";
 import { iconButton } from "../../ui/icons";
 import { Part } from "../../ui/part";
 import { Size } from "../../ui/size";
 import { View } from "../../ui/view";
 import type { Cell, Cursor, Order, Show, Window } from "./answers";
+import { caption, legend, legendStyles } from "./captions";
 import { type Editor, undoButtons } from "./editor";
 import type { Picture } from "./picture";
 import { heading, sum, sumStyles } from "./sum";
@@ -34,6 +34,7 @@ export default class MatrixPanel extends Part {
   static override styles = [
     Part.styles,
     sumStyles,
+    legendStyles,
     css`
       .halves { display: grid; gap: 20px 28px; grid-template-columns: minmax(0, 1fr); }
       .halves.two { grid-template-columns: minmax(0, 1fr) 312px; }
@@ -42,12 +43,6 @@ export default class MatrixPanel extends Part {
       .finders { display: grid; gap: 6px; grid-template-columns: 2fr 3fr; }
       .modes { gap: 4px; margin-inline-end: auto; }
       .zoom { gap: 0; }
-      .legend { gap: 2px 14px; }
-      .legend > span { display: inline-flex; align-items: center; gap: 5px; }
-      .key { width: 12px; height: 12px; background: var(--wash); outline: 1px solid var(--grid); }
-      .key.train { background: linear-gradient(135deg, currentColor 42%, var(--wash) 42%); }
-      .key.heldout { background: linear-gradient(315deg, currentColor 42%, var(--wash) 42%); }
-      .scale { width: 72px; height: 8px; border-radius: 4px; }
       .pans { display: grid; gap: 0 24px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 220px), 1fr)); }
       .waiting { min-height: 480px; }
     `,
@@ -151,21 +146,23 @@ export default class MatrixPanel extends Part {
     const { t } = store;
     const [view, cell] = [this.window.value, this.cell.value];
     const problem = this.window.problem ?? this.cell.problem ?? this.fixedOrder.problem;
-    if (problem || !view || !cell || !this.cursor) {
+    if (problem || !view || !cell || !this.cursor || !this.spans) {
       return html`<div class="stack waiting">
         <p class=${problem ? "problem" : "empty"}>${problem ? store.say(problem) : t("waiting")}</p>
         ${store.choices.value.edits ? undoButtons(store) : nothing}
       </div>`;
     }
+    const { rows, columns } = this.spans;
+    const sampled = rows.count > MOST_ROWS || columns.count > MOST_COLUMNS;
     const finder = (side: "user" | "item") =>
       html`<mf-search .store=${store} side=${side} label=${t(`search.${side}`)} ?end=${side === "item"}
         .onChoose=${({ index }: { index: number }) => store.select({ ...this.cursor, [side]: index })}></mf-search>`;
     return html`<div class="halves ${this.size.width >= TWO_COLUMNS ? "two" : ""}">
       <div class="stack">
-        ${this.toolbar()} ${this.legend(view)}
+        ${this.toolbar()} ${legend(store, view)}
         <mf-matrix-picture .store=${store} .view=${view} .cursor=${this.cursor} .width=${this.pictureWidth}
           .onGrab=${this.grab} @keydown=${this.key} @wheel=${this.wheel}></mf-matrix-picture>
-        ${this.pans()} ${this.caption(view)}
+        ${this.pans(rows, columns)} ${caption(store, view, { sampled, ranks: !this.predictsRatings })}
       </div>
       <div class="stack aside">
         <div class="finders" ?hidden=${view.cells <= 200}>${finder("user")}${finder("item")}</div>
@@ -206,23 +203,8 @@ export default class MatrixPanel extends Part {
     </div>`;
   }
 
-  private legend({ show, range }: Window) {
-    const { t, locale, appearance } = this.store;
-    const stops =
-      show === "ratings"
-        ? ["color-mix(in srgb, var(--train) 20%, transparent)", "var(--train)"]
-        : [-1, -0.5, 0, 0.5, 1].map((value) => diverging(value, appearance.dark.value));
-    return html`<div class="row legend small muted">
-      ${["train", "heldout", "empty"].map((part) => html`<span><span class="key ${part === "empty" ? "" : part}"></span>${t(`matrix.part.${part}`)}</span>`)}
-      <span class="figures">${show === "ratings" ? "" : "≤ "}${locale.number(range[0], 1)}
-        <span class="scale" .style=${`background: linear-gradient(to right, ${stops.join()})`}></span>
-        ${show === "ratings" ? "" : "≥ "}${locale.number(range[1], 1)}</span>
-    </div>`;
-  }
-
-  private pans() {
-    const pan = (span: Span | undefined, side: "top" | "left") => {
-      if (!span) return nothing;
+  private pans(rows: Span, columns: Span) {
+    const pan = (span: Span, side: "top" | "left") => {
       const { first, count, order } = span;
       const most = order.length - count;
       const text = this.store.t(`matrix.pan.${side}`, {
@@ -236,25 +218,7 @@ export default class MatrixPanel extends Part {
       </label>`;
     };
     return html`<div class="pans" ?hidden=${this.farthest >= CLOSEST || (this.look.zoom === 0 && (this.window.value?.cells ?? 0) <= 200)}>
-      ${pan(this.spans?.rows, "top")}${pan(this.spans?.columns, "left")}</div>`;
-  }
-
-  private caption({ show, cells, filled, factors, users, items }: Window) {
-    const { t, locale, run } = this.store;
-    const share = locale.number(Number((100 * filled).toPrecision(2)));
-    const drawn = factors ? factors.width - Number(factors.biased) : 0;
-    const sampled = users.length === MOST_ROWS || items.length === MOST_COLUMNS;
-    const sentences = [
-      t(`matrix.about.${show === "predictions" && !this.predictsRatings ? "scores" : show}`),
-      t("matrix.cells", { cells, ratings: run?.data.train ?? 0, share }),
-      factors ? t("matrix.stored", { count: factors.stored }) : t("matrix.no-factors"),
-      factors && drawn < factors.k ? t("matrix.first-factors", { drawn, k: factors.k }) : "",
-      sampled &&
-      (this.spans?.rows.count !== users.length || this.spans.columns.count !== items.length)
-        ? t("matrix.sampled")
-        : "",
-    ];
-    return html`<p class="small caption">${sentences.join(" ")}</p><p class="small muted">${t("matrix.keys")}</p>`;
+      ${pan(rows, "top")}${pan(columns, "left")}</div>`;
   }
 
   private zoomBy(factor: number): void {

@@ -7,7 +7,11 @@ import { layoutOf, Painter } from "./paint";
 const DRAG_PIXELS = 5;
 
 export class Picture extends Part {
-  static override properties = { view: {}, cursor: {}, width: {} };
+  static override properties = {
+    view: {},
+    cursor: { hasChanged: (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify(b) },
+    width: {},
+  };
   static override styles = [
     Part.styles,
     css`
