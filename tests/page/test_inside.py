@@ -67,7 +67,7 @@ def test_the_matrix_adds_up_and_is_edited_by_keyboard(visit):
         expect(panel.locator(".total td")).to_be_visible()
         expect(panel.locator(".problem")).to_have_count(0)
         assert "matrix." not in panel.locator(".sum").inner_text()
-    expect(panel).to_contain_text("9 times in 10")
+    expect(panel).to_contain_text("90% interval")
 
     # Someone's own file is edited only with their word, and no rating of it reaches the link.
     own = "user,item,rating\nNúñez: A,x,4.25\nNúñez: A,y,2\nBo,x,3\nBo,y,1\n"
@@ -111,6 +111,16 @@ def test_a_large_matrix_zooms_pans_and_shares_its_selection(visit):
 
     panel.locator("canvas").press("ArrowDown")
     expect(step).not_to_contain_text(f"User {user} gave")
+    panel.get_by_role("slider", name="Items").fill("0")
+    panel.locator("canvas").click(position={"x": 130, "y": 300})
+    expect(panel.locator("h3")).to_contain_text(train.items.labels[train.item_counts.argmax()])
+    box = panel.locator("canvas").bounding_box()
+    mouse = playground.page.mouse
+    mouse.move(box["x"] + 300, box["y"] + 300)
+    mouse.down()
+    mouse.move(box["x"] + 130, box["y"] + 300, steps=3)
+    mouse.up()
+    expect(panel).to_contain_text("Items 5 to 9 of 300")
     check_access(playground)
 
 

@@ -32,7 +32,7 @@ export function equations(store: Store, step: AlsStep, turn: (first: number) => 
   return html`<div class="halves">
     <ol class="working">
       <li><h3>${t("step.als.gather")}</h3>
-        <p class="small muted">${formula(t(`step.als.gather.${side}${biased ? ".biased" : ""}`, { b_u: "b_{u}", b_i: "b_{i}" }))}
+        <p class="small muted">${t(`step.als.gather.${side}${biased ? ".biased" : ""}`)}
           ${entry.count > step.others.length ? t("step.als.some", { shown: step.others.length, count: entry.count }) : ""}</p>
         ${table(
           t("step.als.gather"),

@@ -40,6 +40,7 @@ export class UpdateWorking extends Part {
     const turn = (to: number) => {
       this.first = to;
     };
+    const error = step.weight === null ? "e" : "c·e";
     const errors = { old: number(step.old.error), new: number(step.new.error) };
     return html`<div class="halves">
       <ol class="working">
@@ -47,6 +48,7 @@ export class UpdateWorking extends Part {
         <li><h3>${t("step.error")}</h3>
           <p class="maths">e = r − r̂ = ${number(step.rating)} − ${operand(step.old.prediction)} = <strong>${errors.old}</strong></p></li>
         <li><h3>${t("step.move")}</h3>
+          <p class="maths">${formula(`p′ = p − γ (λp − ${error}·q)`)},&emsp;${formula(`q′ = q − γ (λq − ${error}·p)`)}</p>
           <p class="small muted">${t("step.move.about", { lr: step.lr })} ${step.weight === null ? "" : t("step.weight", { weight: step.weight })}</p>
           ${SIDES.map((side, n) => this.table(side, n, lines))}
           ${pager(store, first, LINES, size, turn)}</li>
