@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, stable_order
+from mfplay.arrays import Floats, Ints, ranges, stable_order, starts_of
 from mfplay.data.ratings import Ratings
 from mfplay.models.base import Model
-from mfplay.models.similarity import ranges
 from mfplay.steps import Steps
 
 
@@ -25,7 +24,7 @@ def ratings_within(ratings: Ratings, users: Ints, items: Ints) -> Steps[tuple[Ra
 
 def _by_user(ratings: Ratings) -> Steps[tuple[Ints, Ints]]:
     yield None
-    return stable_order(ratings.user), ratings.user_counts.cumsum() - ratings.user_counts
+    return stable_order(ratings.user), starts_of(ratings.user_counts)
 
 
 def predictions_within(model: Model, users: Ints, items: Ints) -> Steps[Floats]:
