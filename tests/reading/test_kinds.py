@@ -214,10 +214,16 @@ def test_ods(tmp_path):
             f"{''.join(map(cell.format, row))}</table:table-row>"
             for row in NUMBERED
         )
+        # LibreOffice ends a formatted sheet with its blank rows.
+        rows += (
+            '<table:table-row table:number-rows-repeated="1048000">'
+            '<table:table-cell table:number-columns-repeated="1024"/></table:table-row>'
+        )
+        table = f'<table:table table:name="S">{rows}</table:table>'
         members = {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest:manifest/>",
-            "content.xml": f'<table:table table:name="S">{rows}</table:table>',
+            "content.xml": f"<office:spreadsheet>{table}</office:spreadsheet>",
         }
         return archive(tmp_path / "b.ods", members)
 

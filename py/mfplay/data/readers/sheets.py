@@ -126,6 +126,8 @@ def _ods_size(xml: bytes) -> tuple[int, int]:
         for row in sheet.split(b"<table:table-row")[1:]:
             times, columns = _repeats(row, b"rows"), 0
             rows += times
+            # What follows a sheet's last row, often a million blank ones, is not its content.
+            row = row.partition(b"</table:table-row>")[0]
             for cell in re.split(rb"<table:(?:covered-)?table-cell", row)[1:]:
                 repeats = _repeats(cell, b"columns")
                 columns += repeats
