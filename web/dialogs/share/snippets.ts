@@ -1,0 +1,66 @@
+// A view as a link, an iframe or an element.
+import type { Choices } from "../../runtime/protocol";
+import { isLocal } from "../../state/files";
+import { toHash } from "../../state/link";
+import { BUILT_IN_DATA, namesIn, SPECS } from "../../state/table";
+
+/** This code is built into the site's assets folder, whichever page has loaded it. */
+export const SITE = import.meta.url.replace(/assets\/[^/]*$/, "");
+
+const SOURCES = namesIn("data").filter((name) => SPECS[name]?.type === "source");
+
+/** The values of the settings that name files held only by this browser. */
+export function localFiles(choices: Choices): string[] {
+  return SOURCES.map((name) => choices[name] ?? "").filter(isLocal);
+}
+
+/** The choices that mean the same on any page, and give away nothing of a private file. */
+export function portable(choices: Choices): Choices {
+  const secret = localFiles(choices).length ? "edits" : "";
+  const known = Object.entries(choices).filter(([n]) => Object.hasOwn(SPECS, n) && n !== secret);
+  return Object.fromEntries(
+    known.map(([name, value]) => [name, isAddress(name, value) ? absolute(value) : value]),
+  );
+}
+
+function isAddress(name: string, value: string): boolean {
+  if (name === "lesson") return /[./]/.test(value);
+  const builtIn = name === "data" && BUILT_IN_DATA.includes(value.trim().toLowerCase());
+  return SOURCES.includes(name) && !!value && !isLocal(value) && !builtIn;
+}
+
+function absolute(address: string): string {
+  try {
+    return new URL(address, document.baseURI).href;
+  } catch {
+    return address; // The playground is already saying what is wrong with it.
+  }
+}
+
+export function link(choices: Choices): string {
+  return `${SITE}index.html${toHash(choices)}`;
+}
+
+/** The link below the frame serves where a platform forbids the frame its scripts. */
+export function iframe(choices: Choices, height: number, label: string): string {
+  const size = `width="100%" height="${height}" style="border: 0"`;
+  return `<iframe src="${asText(link(choices))}" title="MF Playground" ${size} loading="lazy" allow="clipboard-write"></iframe>
+<p>${anchor(choices, label)}</p>`;
+}
+
+/** The link inside the element shows until the script has loaded. */
+export function element(choices: Choices, label: string): string {
+  const attributes = Object.entries(choices).map(([name, value]) => ` ${name}="${asText(value)}"`);
+  return `<script type="module" src="${asText(SITE)}mf-playground.js"></script>
+<mf-playground${attributes.join("")}>${anchor(choices, label)}</mf-playground>`;
+}
+
+function anchor(choices: Choices, label: string): string {
+  return `<a href="${asText(link(choices))}">${asText(label)}</a>`;
+}
+
+/** Line breaks and braces are escaped too, since snippets go into Markdown and templates. */
+function asText(text: string): string {
+  const named: Choices = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+  return text.replace(/[&<>"{}`\r\n]/g, (sign) => named[sign] ?? `&#${sign.charCodeAt(0)};`);
+}
