@@ -12,9 +12,16 @@ export default defineConfig({
     assetsInlineLimit: 0,
     modulePreload: false, // it would add <link> tags to a host's page
     reportCompressedSize: false,
+    license: { fileName: "bundled.json" },
     rolldownOptions: {
       input: { "mf-playground": "web/element.ts", site: "web/site/main.ts" },
-      output: { entryFileNames: "[name].js" },
+      preserveEntrySignatures: "strict",
+      output: {
+        entryFileNames: "[name].js",
+        // Shared code gets a name of its own for each release. Were it in mf-playground.js, a host
+        // that adds ?v=2 to that address would get a second copy with every panel.
+        codeSplitting: { groups: [{ name: "core", test: /web.(element|state.link)\.ts$/ }] },
+      },
     },
   },
 });
