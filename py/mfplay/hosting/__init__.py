@@ -1,0 +1,1 @@
+"""The built site outside its checkout: served, copied, or shown in a notebook."""

@@ -1,0 +1,22 @@
+"""The playground in a notebook. The page imports this too, so the rest loads on the first call."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from mfplay.messages import PlaygroundError
+
+if TYPE_CHECKING:
+    from mfplay.hosting.widget import Playground
+
+
+def show(data: object = "films", *, site: str | None = None, **settings: object) -> "Playground":
+    """The playground on these ratings, such as a data frame, as the result of a notebook's cell.
+
+    It takes what `fit` takes, and the page's settings, such as `panels`. `site` is the address of
+    a published playground, for a notebook whose kernel is not on the browser's computer.
+    """
+    if not find_spec("anywidget"):
+        raise PlaygroundError("error.site.widget")
+    from mfplay.hosting.widget import Playground
+
+    return Playground(data, site, settings)
