@@ -1,4 +1,4 @@
-"""Finds a Chromium for the tests and benchmarks. Run as a script, it installs one if need be."""
+"""Finds browsers for the tests and benchmarks. Run as a script, it installs them if need be."""
 
 import os
 import shutil
@@ -14,14 +14,29 @@ _NAMES = (
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
+_FIREFOX_NAMES = (
+    *("firefox-esr", "firefox"),
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    r"C:\Program Files\Mozilla Firefox\firefox.exe",
+)
 
 
 def installed_chromium() -> str | None:
-    return next(filter(None, map(shutil.which, (os.environ.get("CHROME", ""), *_NAMES))), None)
+    return _first_installed(os.environ.get("CHROME", ""), *_NAMES)
+
+
+def installed_firefox() -> str | None:
+    return _first_installed(os.environ.get("FIREFOX", ""), *_FIREFOX_NAMES)
+
+
+def _first_installed(*names: str) -> str | None:
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def launch(playwright: Playwright) -> Browser:
-    return playwright.chromium.launch(executable_path=installed_chromium())
+    # Without this, measuring a page's memory waits for the next garbage collection.
+    args = ["--enable-blink-features=ForceEagerMeasureMemory"]
+    return playwright.chromium.launch(executable_path=installed_chromium(), args=args)
 
 
 def apt_install(package: str) -> bool:
@@ -32,7 +47,7 @@ def apt_install(package: str) -> bool:
     return all(subprocess.run(command, check=False).returncode == 0 for command in commands)
 
 
-def install() -> None:
+def install_chromium() -> None:
     if installed_chromium():
         return
     with sync_playwright() as playwright:
@@ -43,4 +58,6 @@ def install() -> None:
 
 
 if __name__ == "__main__":
-    install()
+    install_chromium()
+    if not (installed_firefox() or apt_install("firefox-esr")):
+        print("Firefox is not installed, so its test will be skipped.")

@@ -11,10 +11,7 @@ export async function setUpBuild() {
   if (!existsSync(python)) run(findPython(), "-m", "venv", ".venv");
   await whenChanged(".cache/wheels.done", ["scripts/build/wheels.txt"], () => {
     console.log("Downloading NumPy for the browser…");
-    rmSync(WHEELS, { recursive: true, force: true });
-    const target = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"];
-    const pinned = ["--no-deps", "--only-binary=:all:", "-r", "scripts/build/wheels.txt"];
-    run(python, ...pip, "download", ...target, ...pinned, "--dest", WHEELS);
+    downloadForPyodide("scripts/build/wheels.txt", WHEELS);
   });
 }
 
@@ -23,7 +20,21 @@ export async function setUpChecks() {
     console.log("Installing the Python tools…");
     run(python, ...pip, "install", "-r", "requirements-dev.txt");
   });
+  await whenChanged(".cache/test-wheels.done", ["tests/page/wheels.txt"], () =>
+    downloadForPyodide("tests/page/wheels.txt", ".cache/test-wheels"),
+  );
   run(python, "scripts/browser.py");
+}
+
+/**
+ * @param {string} list
+ * @param {string} folder
+ */
+function downloadForPyodide(list, folder) {
+  rmSync(folder, { recursive: true, force: true });
+  const target = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"];
+  const pinned = ["--no-deps", "--only-binary=:all:", "-r", list];
+  run(python, ...pip, "download", ...target, ...pinned, "--dest", folder);
 }
 
 function findPython() {

@@ -1,0 +1,81 @@
+import re
+import shutil
+
+from playwright.sync_api import expect
+
+from hosts import ROOT, Host, page
+from static_server import DIST, serve
+
+CONTROLLED = "navigator.serviceWorker.controller?.state === 'activated'"
+
+
+def release_again(folder):
+    """Turns the site into a later release, with another title."""
+    worker, index = folder / "mf-offline.js", folder / "index.html"
+    index.write_text(index.read_text("utf-8").replace("<title>", "<title>New "), "utf-8")
+    worker.write_text(re.sub('RELEASE = "', 'RELEASE = "new-', worker.read_text("utf-8")), "utf-8")
+
+
+def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
+    asked, down = [], []
+
+    class Flaky(Host):
+        def do_GET(self):
+            if not down:  # otherwise the connection just closes
+                asked.append(self.path)
+                super().do_GET()
+
+        def end_headers(self):
+            self.send_header("Cache-Control", "no-store")  # so the browser's own cache is no help
+            super().end_headers()
+
+    shutil.copytree(DIST, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "notes.html").write_text(page("<p>Old notes</p>"))
+    with serve(tmp_path, Flaky) as url:
+        playground = visit(url=url, wait=None, service_workers="allow")
+        tab = playground.page
+        early = """new Promise((resolve) => addEventListener("mf-epoch", () =>
+          resolve(navigator.serviceWorker.getRegistration().then(Boolean)), { once: true }))"""
+        assert tab.evaluate(early) is False
+        first = playground.wait()
+        tab.evaluate("caches.open('the host')")
+        tab.wait_for_function(CONTROLLED)
+
+        # What was never opened works at once, and after a reload.
+        down.append(True)
+        playground.click("Vectors")
+        expect(playground.panel("vectors")).to_contain_text("factors")
+        assert playground.set(data="films-full", epochs="1")["epochs"] == 1
+        tab.goto(f"{url}index.html?from=mail")
+        assert playground.wait() == first
+        sheet = list((ROOT / "tests/data/inputs/grid.xlsx").read_bytes())
+        address = tab.evaluate("b => URL.createObjectURL(new Blob([new Uint8Array(b)]))", sheet)
+        assert playground.set(data=address)["trainRmse"] > 0
+
+        # The host's other pages are never kept.
+        down.clear()
+        tab.goto(f"{url}notes.html")
+        (tmp_path / "notes.html").write_text(page("<p>New notes</p>"))
+        tab.reload()
+        expect(tab.get_by_text("New notes")).to_be_visible()
+        assert tab.evaluate("caches.match('notes.html').then(Boolean)") is False
+
+        release_again(tmp_path)
+        asked.clear()
+        tab.goto(url)
+        expect(tab).to_have_title("New MF Playground")
+        playground.wait()
+        names = """async () => {
+          while ((await caches.keys()).some((name) => /\\/ (?!new-)/.test(name)))
+            await new Promise((resolve) => setTimeout(resolve, 100));
+          return caches.keys();
+        }"""
+        host, ours = tab.evaluate(
+            f"Promise.race([({names})(), new Promise((r) => setTimeout(r, 30000))])"
+        )
+        assert host == "the host" and " new-" in ours
+        assert not [path for path in asked if path.startswith("/assets/")]
+        down.append(True)
+        tab.reload()
+        assert playground.wait() == first
+        expect(tab).to_have_title("New MF Playground")
