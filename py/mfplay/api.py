@@ -6,7 +6,7 @@ from time import perf_counter
 
 from mfplay.data.ratings import Ratings
 from mfplay.data.sources import open_ratings
-from mfplay.data.splits import Split, make_split, pair
+from mfplay.data.splits import Split, make_split
 from mfplay.evaluation.metrics import Epoch, baseline_levels
 from mfplay.explain.diagnosis import diagnose
 from mfplay.fitted import Fitted
@@ -29,9 +29,11 @@ def load(data: Data = "films", **settings: object) -> Ratings:
     return finish(open_ratings(updated(check(given)), objects))
 
 
-def split(data: Data, **settings: object) -> Split:
+def split(data: Data, heldout: Data | None = None, **settings: object) -> Split:
     """The training and the held-out ratings, as `split`, `heldout_share` and `split_seed` say."""
-    return make_split(load(data, **settings), updated(check(settings)))
+    fixed = heldout if isinstance(heldout, Ratings) else None
+    ratings = load(data, heldout=heldout if fixed is None else None, **settings)
+    return make_split(ratings, updated(check(settings)), fixed)
 
 
 def fit(
@@ -45,10 +47,7 @@ def fit(
 
     `on_epoch` is called with each epoch's scores and the number of epochs planned.
     """
-    if isinstance(heldout, Ratings):
-        parts = pair(load(data, **settings), heldout)
-    else:
-        parts = split(data, heldout=heldout, **settings)
+    parts = split(data, heldout, **settings)
     began = perf_counter()
     resolved = finish(resolve(parts.train, check(settings)))
     run = finish(start_run(parts, resolved))

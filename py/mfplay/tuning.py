@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from mfplay.api import Data, load, split
-from mfplay.data.ratings import Ratings
-from mfplay.data.splits import pair
+from mfplay.api import Data, split
 from mfplay.evaluation.grids import Wanted
 from mfplay.evaluation.sweep import Sweep, sweep
 from mfplay.settings import check
@@ -25,10 +23,7 @@ def tune(
     `over` is a name, two names, or a dict from names to the values to try. `folds` above 1
     cross-validates. `on_progress` is called with the share of the work that is done.
     """
-    if isinstance(heldout, Ratings):
-        train, _ = pair(load(data, **settings), heldout)
-    else:
-        train, _ = split(data, heldout=heldout, **settings)
+    train, _ = split(data, heldout, **settings)
     wanted = (
         over
         if isinstance(over, Mapping)

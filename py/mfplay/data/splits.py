@@ -28,9 +28,11 @@ class Split(NamedTuple):
         }
 
 
-def make_split(ratings: Ratings, settings: Settings) -> Split:
-    if ratings.source.heldout is not None:
-        train, heldout = pair(ratings, ratings.source.heldout)
+def make_split(ratings: Ratings, settings: Settings, fixed: Ratings | None = None) -> Split:
+    """`fixed` is a held-out set to use in place of any that came with the ratings."""
+    fixed = ratings.source.heldout if fixed is None else fixed
+    if fixed is not None:
+        train, heldout = pair(ratings, fixed)
     else:
         train, heldout = hold_out(ratings, settings)
     if settings.train_share < 1:

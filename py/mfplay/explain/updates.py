@@ -41,7 +41,7 @@ class Replay:
     def __init__(self, start: Sgd, epoch: int) -> None:
         self.start = start
         self.order = start.order(epoch)
-        self._batch_order = np.array(start._batch_order(epoch), np.intp)
+        self.batch_order = np.array(start.batch_order(epoch), np.intp)
         self._recorded: dict[int, Update] = {}
         self._paused: tuple[int, Floats] | None = None  # batches done, and the table after them
 
@@ -57,8 +57,8 @@ class Replay:
         ratings = self.order[positions.start : positions.stop]
         rows = np.column_stack([train.user[ratings], train.item[ratings] + len(train.users)])
         batch_of = yield from train.derived(_batch_of_each_rating, model.settings.shuffle)
-        turn_of = np.empty_like(self._batch_order)
-        turn_of[self._batch_order] = np.arange(len(turn_of))
+        turn_of = np.empty_like(self.batch_order)
+        turn_of[self.batch_order] = np.arange(len(turn_of))
         turns = turn_of[batch_of[ratings]]
 
         # Taken while in use, so that a cancelled question leaves no half-trained table behind.
@@ -67,9 +67,9 @@ class Replay:
         old, new = np.empty((2, len(ratings), 2, table.shape[1]))
         for turn in sorted(set(turns.tolist())):
             now = np.flatnonzero(turns == turn)
-            yield from model.batches.run(self._batch_order[done:turn].tolist(), table, model.rule)
+            yield from model.batches.run(self.batch_order[done:turn].tolist(), table, model.rule)
             old[now] = table[rows[now]]
-            yield from model.batches.run([self._batch_order[turn]], table, model.rule)
+            yield from model.batches.run([self.batch_order[turn]], table, model.rule)
             new[now], done = table[rows[now]], turn + 1
         self._paused = done, table
         return dict(zip(positions, map(Update, old, new), strict=True))

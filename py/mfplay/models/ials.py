@@ -9,7 +9,7 @@ from mfplay.models.factor_model import FactorModel
 from mfplay.models.ridge import gram, solve_shifted
 from mfplay.models.row_groups import Side, build_row_groups, padded
 from mfplay.models.sparse import inner
-from mfplay.settings import Choices, Settings, updated
+from mfplay.settings import SPECS, Choices, Settings, updated
 from mfplay.steps import Steps
 
 EXACT_UP_TO = 8  # factors. Past that, an exact answer costs more than the steps below.
@@ -50,7 +50,7 @@ class Ials(FactorModel):
         # λ wipes out patterns weaker than itself, and chance alone makes them about this strong.
         counts = (train.user_counts, train.item_counts)
         chance = sum(np.sqrt(len(train) / np.count_nonzero(n)) for n in counts)
-        reg = min(0.7 * chance * (1 + alpha * typical), 1000)
+        reg = min(0.7 * chance * (1 + alpha * typical), SPECS["reg"].high)
         rounded: Choices = {"alpha": float(f"{alpha:.2g}"), "reg": float(f"{reg:.2g}")}
         # A user with few ratings cannot pin down many factors.
         k = int(np.clip(len(train) / np.count_nonzero(train.user_counts) / 2, 4, 16))

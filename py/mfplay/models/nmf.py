@@ -8,7 +8,7 @@ from mfplay.models.base import Newcomer
 from mfplay.models.factor_model import FactorModel
 from mfplay.models.penalties import factor_penalty
 from mfplay.models.row_groups import Side, build_row_groups, padded
-from mfplay.settings import Choices, Settings
+from mfplay.settings import SPECS, Choices, Settings
 from mfplay.steps import Steps, at_once
 
 _FOLD_IN_UPDATES = 50
@@ -41,7 +41,13 @@ class Nmf(FactorModel):
     def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:
         # Errors grow with the square of the scale and ‖p‖² with the scale, so λ has to follow it.
         reg = (1.5 if chosen.get("reg_scale") == "vector" else 0.08) * float(train.value.std())
-        return at_once({"k": 15, "epochs": 50, "reg": float(f"{np.clip(reg, 1e-6, 1000):.2g}")})
+        return at_once(
+            {
+                "k": 15,
+                "epochs": 50,
+                "reg": float(f"{np.clip(reg, SPECS['reg'].low, SPECS['reg'].high):.2g}"),
+            }
+        )
 
     def formulas(self) -> dict[str, str]:
         reg = "λ n_{u}" if self.settings.reg_scale == "rating" else "λ"

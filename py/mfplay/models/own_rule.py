@@ -66,7 +66,7 @@ class OwnRule(Sgd):
         return Rates(r, lr, 0 * decay, None if bias_decay is None else 0 * decay)
 
     def train_epoch(self, epoch: int) -> Steps[None]:
-        order = self._batch_order(epoch)
+        order = self.batch_order(epoch)
         parts = (self.schedule.batches[n] for n in order)
 
         def rule(batch: Batch) -> None:

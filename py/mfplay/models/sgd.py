@@ -78,16 +78,16 @@ class Sgd(FactorModel):
 
     def train_epoch(self, epoch: int) -> Steps[None]:
         if self.batches:
-            yield from self.batches.run(self._batch_order(epoch), self.rows, self.rule)
+            yield from self.batches.run(self.batch_order(epoch), self.rows, self.rule)
 
     def order(self, epoch: int) -> Ints:
         """The training ratings in the order in which this epoch visits them."""
         if not self.settings.shuffle:
             return np.arange(len(self.train))
         ratings, _, batches = self.schedule
-        return np.concatenate([ratings[batches[n]] for n in self._batch_order(epoch)])
+        return np.concatenate([ratings[batches[n]] for n in self.batch_order(epoch)])
 
-    def _batch_order(self, epoch: int) -> Sequence[int]:
+    def batch_order(self, epoch: int) -> Sequence[int]:
         count = len(self.schedule.batches)
         if not self.settings.shuffle:
             return range(count)

@@ -86,7 +86,7 @@ class Svdpp(Sgd):
 
     def train_epoch(self, epoch: int) -> Steps[None]:
         if self.batches:
-            order = self._batch_order(epoch)
+            order = self.batch_order(epoch)
             yield from self.batches.run(order, self.rows, self._rule(iter(order)))
         if self.settings.k:
             yield from self.step_x()
