@@ -3,9 +3,13 @@ import type { Message, Progress } from "../runtime/protocol";
 import { reasonOf } from "../state/failure";
 import type { Part } from "./part";
 
+/** News can come after every slice of the worker's, far more often than is worth drawing. */
+const REDRAW_MS = 100;
+
 export const jobStyles = css`
   .job { min-height: 30px; flex: 1 1 220px; }
   .job progress { flex: 0 1 140px; min-width: 0; }
+  @container (max-width: 600px) { .job { order: 1; min-height: 20px; } }
 `;
 
 /**
@@ -15,7 +19,12 @@ export const jobStyles = css`
 export class LongJob implements ReactiveController {
   private progress?: Progress;
   private problem?: Message;
-  private active?: { abort: AbortController; dataKey: string };
+  private active?: {
+    abort: AbortController;
+    dataKey: string;
+    timer: ReturnType<typeof setInterval>;
+  };
+  private undrawn?: () => void;
 
   constructor(private readonly host: Part) {
     host.addController(this);
@@ -30,12 +39,14 @@ export class LongJob implements ReactiveController {
     const { store } = this.host;
     this.stop();
     const abort = new AbortController();
-    this.active = { abort, dataKey: store.dataKey.peek() };
+    const timer = setInterval(() => this.draw(), REDRAW_MS);
+    this.active = { abort, dataKey: store.dataKey.peek(), timer };
     const onProgress = (progress: Progress) => {
       this.progress = progress;
-      this.host.requestUpdate();
     };
-    const onPartial = (result: T) => receive(result, false);
+    const onPartial = (result: T) => {
+      this.undrawn = () => receive(result, false);
+    };
     store.ask<T>(view, args, { signal: abort.signal, onProgress, onPartial }).then(
       (result) => {
         this.stop();
@@ -47,8 +58,15 @@ export class LongJob implements ReactiveController {
 
   stop(problem?: Message): void {
     this.active?.abort.abort();
+    clearInterval(this.active?.timer);
     this.active = this.progress = undefined;
     this.problem = problem;
+    this.draw();
+  }
+
+  private draw(): void {
+    this.undrawn?.();
+    this.undrawn = undefined;
     this.host.requestUpdate();
   }
 

@@ -55,6 +55,17 @@ export class CompareTable extends Part {
       .best { font-weight: 700; }
       [aria-busy="true"] td { color: var(--muted); }
       td.text { white-space: normal; }
+      /* Narrow: each run is a card, so that no score is out of sight. */
+      @container (max-width: 600px) {
+        tr { position: relative; display: grid; grid-template-columns: repeat(5, minmax(0, 1fr)); padding: 4px 0 8px; border-bottom: 1px solid var(--grid); }
+        thead tr { display: flex; flex-wrap: wrap; gap: 0 12px; }
+        th, td { padding: 2px 0; border: 0; text-align: start; }
+        thead th:first-child, :host([apart]) thead { display: none; }
+        tr > :first-child, td.text { position: static; grid-column: 1 / -1; width: auto; padding-inline-end: 32px; }
+        tr > :last-child { position: absolute; top: 8px; right: 0; }
+        td[data-label]::before { content: attr(data-label); display: block; font-size: 11px; font-weight: 400; color: var(--muted); }
+        td.absent { display: none; }
+      }
     `,
   ];
   /** Unless these are set `apart`, the first two are the current run and `popular`. */
@@ -85,10 +96,14 @@ export class CompareTable extends Part {
     </div>`;
   }
 
+  private label(name: string): string {
+    const own = name === "interval" || name === "seconds";
+    return this.store.t(own ? `compare.${name}` : `setting.metric.${name}`);
+  }
+
   private heading(name: string) {
     const { t } = this.store;
-    const own = name === "interval" || name === "seconds";
-    const label = t(own ? `compare.${name}` : `setting.metric.${name}`);
+    const label = this.label(name);
     const sort = () => {
       this.order = this.order === name ? undefined : name;
     };
@@ -129,7 +144,8 @@ export class CompareTable extends Part {
     const { t, locale } = this.store;
     const score = row.scores[name];
     if (typeof score !== "number") {
-      return html`<td class="muted" data-score=${name}>${row.waiting && score === undefined ? "…" : "–"}</td>`;
+      const coming = row.waiting && score === undefined;
+      return html`<td class=${coming ? "" : "muted absent"} data-score=${name} data-label=${this.label(name)}>${coming ? "…" : "–"}</td>`;
     }
     const rivals = this.rows.filter((other) => typeof other.scores[name] === "number");
     const contest = !this.apart && CONTESTED.includes(name) && rivals.length > 1;
@@ -137,7 +153,7 @@ export class CompareTable extends Part {
     let text = locale.number(score, name === "novelty" ? 2 : CONTESTED.includes(name) ? 4 : 3);
     if (name === "interval") text = locale.percent(score);
     if (name === "seconds") text = t("compare.time", { seconds: locale.number(score, 2) });
-    return html`<td class=${best ? "best" : ""} data-score=${name}>${text}</td>`;
+    return html`<td class=${best ? "best" : ""} data-score=${name} data-label=${this.label(name)}>${text}</td>`;
   }
 }
 

@@ -4,7 +4,7 @@ import { line } from "d3-shape";
 import { nothing, svg } from "lit";
 import { define } from "../../ui/part";
 import { scoreRange } from "../../ui/score-range";
-import { Figure, type FigureData } from "./figure";
+import { columnLabel, Figure, type FigureData } from "./figure";
 
 interface Series {
   label: string;
@@ -34,7 +34,6 @@ export class Curve extends Figure<CurveData> {
     const { t, locale } = this.store;
     const step = Math.max(LEAST_COLUMN, (offered - LEFT - RIGHT) / columns.length);
     const right = LEFT + step * columns.length;
-    // Labels that would touch are slanted.
     const slant = columns.some(({ label }) => label.length * LETTER > step - 3);
     const noted = columns.some(({ note }) => note);
     const bottom = height - (slant ? 60 : 40);
@@ -68,14 +67,13 @@ export class Curve extends Figure<CurveData> {
       <path d="M${LEFT} ${bottom}H${right}" stroke="var(--edge)" />
       ${columns.map(
         ({ label, note, diverged }, n) => svg`
-          <text class=${slant ? "end" : "middle"} transform="translate(${x(n) + (slant ? 5 : 0)} ${bottom + 15}) rotate(${slant ? -40 : 0})">${label}</text>
+          ${columnLabel(label, x(n), bottom, slant)}
           ${note ? svg`<text class="middle" x=${x(n)} y=${bottom - 4} .style=${"font-size: 9.5px"}>${note}</text>` : nothing}
           ${diverged ? svg`<text transform="translate(${x(n) + 4} ${bottom - 8}) rotate(-90)" .style=${"fill: var(--danger)"}>${t("tune.diverged")}</text>` : nothing}`,
       )}
       ${
         rule &&
-        svg`<path d="M${LEFT} ${y(rule.y)}H${right}" stroke="var(--muted)" stroke-dasharray="2 4" />
-          <text class="halo" x=${LEFT + 4} y=${y(rule.y) - 6}>${rule.label}</text>`
+        svg`<path d="M${LEFT} ${y(rule.y)}H${right}" stroke="var(--muted)" stroke-dasharray="2 4" />`
       }
       ${series.map((each) => this.series(each, x, y))}
       ${this.labels(right + 4, y)}
@@ -102,7 +100,9 @@ export class Curve extends Figure<CurveData> {
   }
 
   private labels(x: number, y: Scale) {
-    const ends = this.data.series.flatMap((each) => {
+    const { series, rule } = this.data;
+    const level = rule ? [{ label: rule.label, colour: "var(--muted)", scores: [rule.y] }] : [];
+    const ends = [...series, ...level].flatMap((each) => {
       const last = each.scores.filter((score) => score !== null).at(-1);
       return last === undefined ? [] : [{ ...each, at: y(last) + 4 }];
     });

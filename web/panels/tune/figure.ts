@@ -23,6 +23,12 @@ export interface FigureData {
 
 type Box = [x: number, y: number, width: number, height: number];
 
+/** The label under a column. Labels that would touch are slanted. */
+export function columnLabel(label: string, x: number, bottom: number, slant: boolean) {
+  return svg`<text class=${slant ? "end" : "middle"}
+    transform="translate(${x + (slant ? 5 : 0)} ${bottom + 15}) rotate(${slant ? -40 : 0})">${label}</text>`;
+}
+
 export abstract class Figure<Data extends FigureData> extends Part {
   static override properties = {
     data: { attribute: false },

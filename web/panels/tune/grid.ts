@@ -3,7 +3,7 @@ import { nothing, svg } from "lit";
 import { valueText } from "../../state/settings";
 import { diverging, inkOn } from "../../ui/colours";
 import { define } from "../../ui/part";
-import { Figure, type FigureData } from "./figure";
+import { columnLabel, Figure, type FigureData } from "./figure";
 import type { Sweep } from "./sweep";
 
 export interface GridData extends FigureData {
@@ -11,7 +11,7 @@ export interface GridData extends FigureData {
   title: string;
 }
 
-const [TOP, ROW, LETTER, LEAST_COLUMN] = [30, 32, 6.4, 36];
+const [TOP, ROW, LETTER, LEAST_COLUMN] = [30, 32, 6.4, 33];
 
 export class Grid extends Figure<GridData> {
   protected picture(offered: number) {
@@ -23,7 +23,9 @@ export class Grid extends Figure<GridData> {
     const [xName, yName] = sweep.axes.map(({ name }) => store.t(`setting.${name}`));
     const room = (labels: string[]) => LETTER * Math.max(...labels.map((label) => label.length));
     const left = 28 + room(ys);
-    const column = Math.max(LEAST_COLUMN, room(xs) + 4, (offered - left - 2) / xs.length);
+    const column = Math.max(LEAST_COLUMN, (offered - left - 2) / xs.length);
+    const slant = room(xs) > column - 3;
+    const below = slant ? 58 : 42;
     const row = Math.max(ROW, 150 / ys.length);
     const [right, bottom] = [left + column * xs.length, TOP + row * ys.length];
     const corner = (n: number): [number, number] => [
@@ -47,14 +49,14 @@ export class Grid extends Figure<GridData> {
     const inUse = points && points.inUse >= 0 ? corner(points.inUse) : undefined;
     const body = svg`
       <text x="0" y="11">${title}</text>
-      <text class="middle" x=${(left + right) / 2} y=${bottom + 36}>${xName}</text>
+      <text class="middle" x=${(left + right) / 2} y=${bottom + below - 6}>${xName}</text>
       <text class="middle" transform="translate(11 ${(TOP + bottom) / 2}) rotate(-90)">${yName}</text>
-      ${xs.map((label, n) => svg`<text class="middle" x=${left + column * (n + 0.5)} y=${bottom + 16}>${label}</text>`)}
+      ${xs.map((label, n) => columnLabel(label, left + column * (n + 0.5), bottom, slant))}
       ${ys.map((label, n) => svg`<text class="end" x=${left - 6} y=${bottom - row * (n + 0.5) + 4}>${label}</text>`)}
       ${cells}
       ${inUse && svg`<rect x=${inUse[0]} y=${inUse[1]} width=${column} height=${row} rx="4" fill="none" stroke="var(--ink)" stroke-width="2.5" />`}
       ${this.targets((n) => [...corner(n), column, row], ys.length, 1)}`;
-    return { width: Math.floor(right + 2), height: bottom + 42, body };
+    return { width: Math.floor(right + 2), height: bottom + below, body };
   }
 }
 

@@ -74,7 +74,7 @@ function chart(store: Store, sweep: KeptSweep): TemplateResult {
   };
   const rule = baseline && {
     y: baseline.score,
-    label: t(`error.level.${baseline.name}`, { value: locale.number(baseline.score, 3) }),
+    label: t(`tune.rule.${baseline.name}`),
   };
   if (axes.length > 1) {
     const data: GridData = { ...figure(store, sweep), sweep, title: t("tune.axis", args) };
@@ -106,7 +106,8 @@ function chart(store: Store, sweep: KeptSweep): TemplateResult {
     height: 340,
   };
   return html`<mf-tune-curve .store=${store} .data=${data}></mf-tune-curve>
-    <p class="small muted">${t(sweep.folds > 1 ? "tune.hint.folds" : "tune.hint")}</p>`;
+    <p class="small muted">${t(sweep.folds > 1 ? "tune.hint.folds" : "tune.hint")}
+      ${baseline && t(`tune.level.${baseline.name}`, { score: locale.number(baseline.score, 4) })}</p>`;
 }
 
 function verdict(store: Store, sweep: KeptSweep, running: boolean): TemplateResult {
