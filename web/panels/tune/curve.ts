@@ -101,7 +101,9 @@ export class Curve extends Figure<CurveData> {
 
   private labels(x: number, y: Scale) {
     const { series, rule } = this.data;
-    const level = rule ? [{ label: rule.label, colour: "var(--muted)", scores: [rule.y] }] : [];
+    const level: Series[] = rule
+      ? [{ label: rule.label, colour: "var(--muted)", scores: [rule.y] }]
+      : [];
     const ends = [...series, ...level].flatMap((each) => {
       const last = each.scores.filter((score) => score !== null).at(-1);
       return last === undefined ? [] : [{ ...each, at: y(last) + 4 }];
