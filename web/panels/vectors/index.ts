@@ -7,6 +7,7 @@ import { Part } from "../../ui/part";
 import { View } from "../../ui/view";
 import { ROWS, type Tables } from "./heat-map";
 import "./heat-map";
+import "./planted";
 
 type End = Entry & { value: number };
 interface Factor {
@@ -79,6 +80,7 @@ export default class VectorsPanel extends Part {
         <mf-heat-map side="user" .store=${store} .tables=${tables}></mf-heat-map>
         <mf-heat-map side="item" .store=${store} .tables=${tables}></mf-heat-map>
       </div>
+      <mf-planted .store=${store}></mf-planted>
       ${tables.k ? this.factors(tables) : nothing}
     </div>`;
   }

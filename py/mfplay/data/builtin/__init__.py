@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from mfplay.data.builtin.drift import drift
 from mfplay.data.builtin.examples import miniature, worked
 from mfplay.data.builtin.films import films, films_full
 from mfplay.data.builtin.music import music
@@ -13,6 +14,7 @@ BUILT_IN: dict[str, Callable[[], Ratings]] = {
     "films-full": films_full,
     "music": music,
     "plays": plays,
+    "drift": drift,
     "miniature": miniature,
     "worked": worked,
 }

@@ -1,0 +1,64 @@
+// The menu of lessons, and a box for a teacher's own.
+import { css, html } from "lit";
+import { finished, LESSONS, lessonTexts } from "../../lessons/catalog";
+import { Part } from "../../ui/part";
+
+export default class LessonsDialog extends Part {
+  static override properties = { texts: { state: true } };
+  static override styles = [
+    Part.styles,
+    css`
+      ol { display: grid; gap: 6px; padding: 0; list-style: none; grid-template-columns: repeat(auto-fit, minmax(min(100%, 300px), 1fr)); }
+      li button { display: grid; gap: 0 10px; grid-template-columns: 24px minmax(0, 1fr); align-content: start; width: 100%; height: 100%; padding: 8px 10px; text-align: start; }
+      .number { grid-row: span 2; font-size: 16px; text-align: end; }
+      strong { font-weight: 600; }
+      .finished { color: var(--good); font-weight: 550; }
+      label { font-weight: 550; }
+      input { flex: 1 1 200px; }
+    `,
+  ];
+  /** Null if they could not be downloaded. */
+  declare private texts?: Record<string, string> | null;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    lessonTexts(this.store.locale.lang)
+      .catch(() => null)
+      .then((texts) => {
+        this.texts = texts;
+      });
+  }
+
+  private open(lesson?: string): void {
+    if (!lesson) return;
+    this.store.dialog.value = null;
+    this.store.choose({ lesson });
+  }
+
+  override render() {
+    const { store, texts } = this;
+    const { t } = store;
+    if (!texts) return texts === null ? html`<p class="problem">${t("error.part")}</p>` : "";
+    const openTyped = () => this.open(this.renderRoot.querySelector("input")?.value.trim());
+    return html`<div class="stack">
+      <p class="muted">${t("lesson.menu")}</p>
+      <ol>${LESSONS.map(
+        (
+          name,
+          n,
+        ) => html`<li><button aria-pressed=${name === store.choices.value.lesson} @click=${() => this.open(name)}>
+          <span class="number muted figures">${n + 1}</span>
+          <span><strong>${texts[`${name}.title`]}</strong>
+            <span class="finished small" ?hidden=${!finished(store).value.includes(name)}>${t("lesson.finished")}</span></span>
+          <span class="small muted">${texts[`${name}.summary`]}</span>
+        </button></li>`,
+      )}</ol>
+      <div class="row">
+        <label for="url">${t("lesson.url")}</label>
+        <input id="url" type="url" placeholder="https://…/lesson.json"
+          @keydown=${(event: KeyboardEvent) => event.key === "Enter" && openTyped()} />
+        <button @click=${openTyped}>${t("lesson.open")}</button>
+      </div>
+    </div>`;
+  }
+}

@@ -1,0 +1,22 @@
+// The built-in lessons in teaching order, and their texts, which load a language at a time.
+import type { Store } from "../state/store";
+
+type Texts = Record<string, string>;
+
+export const LESSONS = [
+  ...["dot-product", "baselines", "blanks", "overfitting", "learning-rate", "rotation"],
+  ...["sparsity", "cold-start", "ranking", "implicit", "time", "feedback"],
+];
+
+const languages = import.meta.glob<Texts>("./texts/*.json", { import: "default" });
+
+/** English stands in for any text that is not translated. */
+export async function lessonTexts(lang: string): Promise<Texts> {
+  const files = ["en", lang].map((each) => languages[`./texts/${each}.json`]?.());
+  return Object.assign({}, ...(await Promise.all(files)));
+}
+
+/** The lessons that were taken to the end since the page opened. */
+export function finished(store: Store) {
+  return store.kept<string[]>("lessons-finished", []);
+}

@@ -1,0 +1,92 @@
+// The lesson bar, above the charts: it opens the lesson that the `lesson` setting names.
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import type { Message } from "../runtime/protocol";
+import { reasonOf } from "../state/failure";
+import { Part } from "../ui/part";
+import { LESSONS } from "./catalog";
+import { loadLesson } from "./load";
+import { Session } from "./session";
+import "./step";
+import { barStyles } from "./styles";
+
+export default class LessonBar extends Part {
+  static override properties = { session: { state: true }, problem: { state: true } };
+  static override styles = [Part.styles, barStyles];
+  declare private session?: Session;
+  declare private problem?: Message;
+  private wanted = "";
+  private shownVisit = 0;
+
+  override willUpdate(): void {
+    const [name = "", lang] = [this.store.choices.value.lesson?.trim(), this.store.locale.lang];
+    if (name && this.wanted !== `${lang} ${name}`) void this.open(name, lang);
+  }
+
+  private async open(name: string, lang: string): Promise<void> {
+    const wanted = `${lang} ${name}`;
+    this.wanted = wanted;
+    const current = () => this.wanted === wanted && this.isConnected;
+    const same = this.session?.name === name ? this.session : undefined;
+    if (same && !LESSONS.includes(name)) return; // a teacher's lesson has one language
+    try {
+      const lesson = await loadLesson(name, lang);
+      if (!current()) return;
+      this.problem = undefined;
+      if (same) {
+        same.lesson.value = lesson;
+        return;
+      }
+      this.session?.leave(name);
+      this.session = new Session(this.store, name, lesson);
+      this.session.goTo(0);
+      this.shownVisit = this.session.visit.peek();
+    } catch (error) {
+      if (!current()) return;
+      this.session?.leave(name);
+      this.session = undefined;
+      this.problem = reasonOf(error);
+    }
+  }
+
+  override updated(): void {
+    const visit = this.session?.visit.peek() ?? 0;
+    if (visit !== this.shownVisit)
+      this.renderRoot.querySelector<HTMLElement>("mf-lesson-step")?.focus();
+    this.shownVisit = visit;
+  }
+
+  override render() {
+    const { store, session } = this;
+    const { t } = store;
+    if (this.problem) {
+      return html`<div class="bar failed">
+        <p class="problem" role="alert">${store.say(this.problem)}</p>
+        <button @click=${() => store.choose({ lesson: null })}>${t("close")}</button>
+      </div>`;
+    }
+    if (!session) return html`<div class="bar"></div>`;
+    const step = html`<mf-lesson-step .store=${store} .session=${session}></mf-lesson-step>`;
+    return html`<section class="bar" aria-labelledby="title">
+      ${this.header(session)}${keyed(`${session.name} ${session.visit.value}`, step)}
+    </section>`;
+  }
+
+  private header(session: Session): TemplateResult {
+    const { t } = this.store;
+    const { title, steps } = session.lesson.value;
+    const [n, index] = [LESSONS.indexOf(session.name) + 1, session.index.value];
+    return html`<div class="head">
+      <h2 id="title">${n ? t("lesson.numbered", { n, title }) : title}</h2>
+      <div class="steps" role="group" aria-label=${t("lesson.steps")}>${steps.map(
+        (_, each) => html`<button class=${session.done.value.includes(each) ? "done" : ""}
+          aria-label=${t("lesson.step", { n: each + 1, count: steps.length })}
+          aria-current=${each === index ? "step" : nothing} @click=${() => session.goTo(each)}>${each + 1}</button>`,
+      )}</div>
+      <div class="links">
+        <button class="link" @click=${() => session.goTo(index)}>${t("lesson.again")}</button>
+        <button class="link" @click=${() => session.leave()}>${t("lesson.leave")}</button>
+      </div>
+    </div>`;
+  }
+}

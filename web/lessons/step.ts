@@ -1,0 +1,170 @@
+// One step of a lesson: its text, with figures that Python computes, and what to do next.
+import { html, nothing, type TemplateResult } from "lit";
+import { define, Part } from "../ui/part";
+import { View } from "../ui/view";
+import { answers, knobs } from "./actions";
+import { finished, LESSONS } from "./catalog";
+import "./chart";
+import { figureNamed, mentions } from "./format";
+import "./rotation";
+import type { Session } from "./session";
+import { stepStyles } from "./styles";
+import { fill, type Values } from "./text";
+
+interface Verdict {
+  right: boolean | null;
+  answer: number | null;
+  values: Values;
+}
+
+/** Each step gets a new element, so that no answer from the last step can pass for this one's. */
+class LessonStep extends Part {
+  static override properties = { session: { attribute: false } };
+  static override styles = [Part.styles, stepStyles];
+  declare session: Session;
+
+  private readonly live = new View<Values>(this, "lesson.values", () =>
+    this.about({ names: this.names(false) }),
+  );
+  private readonly fixed = new View<Values>(
+    this,
+    "lesson.values",
+    () => this.about({ names: this.names(true) }),
+    "run",
+  );
+  /** Asked from the start, so that the runs behind it are ready by the time of the answer. */
+  private readonly verdict = new View<Verdict>(
+    this,
+    "lesson.verdict",
+    () => {
+      const { step, answer, lesson } = this.session;
+      const names = mentions(step.why).filter((name) => figureNamed(lesson.value, name).with);
+      return this.about({ question: step.question ?? null, answer: answer.value, names });
+    },
+    "run",
+  );
+  private readonly reached = new View<boolean>(this, "lesson.reached", () => {
+    const { step, phase, settled, strayed } = this.session;
+    const ready = phase.value === "try" && settled && !strayed.length;
+    return ready && step.try?.goal ? this.about({ goal: step.try.goal }) : null;
+  });
+
+  private about(args: object): object | null {
+    return this.session.hasItsFiles ? { lesson: this.session.forPython, ...args } : null;
+  }
+
+  /** The figures of other runs that come before the explanation, or all the live ones. */
+  private names(fixed: boolean): string[] {
+    const { step, lesson } = this.session;
+    const options = step.question && "options" in step.question ? step.question.options : [];
+    const labels = [...options, ...(step.buttons ?? [])].map(({ text }) => text);
+    return mentions(step.text, step.try?.text, fixed ? "" : step.why, ...labels).filter(
+      (name) => !!figureNamed(lesson.value, name).with === fixed,
+    );
+  }
+
+  override updated(): void {
+    const { session, store } = this;
+    if (this.reached.value && session.phase.peek() === "try") session.conclude();
+    if (session.wantedEpoch !== undefined && session.settled) {
+      store.player.goTo(session.wantedEpoch);
+      session.wantedEpoch = undefined;
+    }
+  }
+
+  /** A button that was just used is about to go, so the keyboard's place moves to the text. */
+  override async focus(): Promise<void> {
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>(".says")?.focus({ preventScroll: true });
+  }
+
+  private readonly fill = (text: string): TemplateResult => {
+    const values = { ...this.live.value, ...this.fixed.value, ...this.verdict.value?.values };
+    return fill(text, this.session.lesson.value, values, this.store.locale);
+  };
+
+  override render() {
+    const { store, session } = this;
+    const { step, settled } = session;
+    const asking = session.phase.value === "ask" && step.question;
+    const problem = [this.live, this.fixed, this.verdict, this.reached].find(
+      (v) => v.problem,
+    )?.problem;
+    const reply = (answer: number) => {
+      session.reply(answer);
+      void this.focus();
+    };
+    return html`<div class="says" tabindex="-1" data-phase=${session.phase.value} data-settled=${settled}>
+        <p>${this.says()}</p>
+        ${problem ? html`<p class="problem" role="alert">${store.say(problem)}</p>` : nothing}
+      </div>
+      <div class="acts">
+        ${asking ? answers(store, asking, this.fill, reply) : html`${knobs(store, session, this.fill)}${this.onward()}`}
+      </div>
+      <p class="unseen" role="status">${step.try?.goal && session.phase.value === "why" ? store.t("lesson.reached") : ""}</p>
+      ${step.chart && html`<mf-lesson-chart class="picture" .store=${store} .session=${session}></mf-lesson-chart>`}
+      ${step.picture && html`<mf-lesson-rotation class="picture" .store=${store} .angle=${session.given.value.angle ?? 0}></mf-lesson-rotation>`}`;
+  }
+
+  private says(): TemplateResult {
+    const { t } = this.store;
+    const { step, phase, answer } = this.session;
+    const lead = (key: string, tone = "") => html`<strong class=${tone}>${t(key)}</strong>`;
+    if (phase.value === "ask" || !(step.question || step.try)) return this.fill(step.text);
+    if (phase.value === "try") {
+      const before = step.question ? nothing : this.fill(step.text);
+      return html`${before} ${lead("lesson.try")} ${this.fill(step.try?.text ?? "")}`;
+    }
+    const why = this.fill(step.why ?? "");
+    if (!step.question) return html`${step.try?.goal && lead("lesson.reached", "right")} ${why}`;
+    const verdict = this.verdict.value;
+    if (verdict?.answer !== answer.value) return html`${t("lesson.working")}`;
+    if (verdict.right === null) return why;
+    if (verdict.right) return html`${lead("lesson.right", "right")} ${why}`;
+    return html`${lead("lesson.wrong", "wrong")} ${why}`;
+  }
+
+  /** A reminder of the student's answer, and the button that moves on. */
+  private onward(): TemplateResult {
+    const { store, session } = this;
+    const { t } = store;
+    const { try: trial } = session.step;
+    const button = (key: string, click: () => void, look = "primary") =>
+      html`<button class=${look} @click=${click}>${t(key)}</button>`;
+    const check = () => {
+      if (trial?.solution) session.applyAfresh(trial.solution);
+      if (!trial?.goal) session.conclude();
+      void this.focus();
+    };
+    const trying = session.phase.value === "try";
+    const [stray] = trying && trial?.goal ? session.strayed : [];
+    let action = trial?.goal ? button("lesson.show", check, "") : button("lesson.check", check);
+    if (stray) action = button("lesson.undo", () => session.applyAfresh({}));
+    if (!trying) action = button(...this.next());
+    const note = stray ? t("lesson.strayed", { name: t(`setting.${stray}`) }) : this.reminder();
+    return html`<div class="row onward"><p class="small">${note}</p>${action}</div>`;
+  }
+
+  private reminder() {
+    const { t, locale } = this.store;
+    const [{ question }, answer] = [this.session.step, this.session.answer.value];
+    if (!question || answer === null) return nothing;
+    const option = question.right === "number" ? undefined : question.options[answer];
+    return html`${t("lesson.yours")} ${option ? this.fill(option.text) : locale.number(answer)}`;
+  }
+
+  private next(): [label: string, go: () => void] {
+    const { store, session } = this;
+    const index = session.index.value + 1;
+    if (index < session.lesson.value.steps.length)
+      return ["lesson.next", () => session.goTo(index)];
+    const following = LESSONS.includes(session.name) && LESSONS[LESSONS.indexOf(session.name) + 1];
+    const finish = () => {
+      finished(store).value = [...finished(store).peek(), session.name];
+      session.leave(following || null);
+    };
+    return [following ? "lesson.next-lesson" : "lesson.finish", finish];
+  }
+}
+
+define("mf-lesson-step", LessonStep);

@@ -1,0 +1,58 @@
+import { css } from "lit";
+
+/** Tall enough for five lines, so that the page below stays put from one step to the next. */
+export const barStyles = css`
+  .bar {
+    display: grid; gap: 10px 24px; margin: -6px 0 8px; padding: 10px 14px; border-radius: 10px;
+    grid-template-columns: 220px minmax(0, 1fr) 290px; grid-template-rows: minmax(102px, auto);
+    background: var(--accent-wash);
+  }
+  .head { display: grid; align-content: space-between; }
+  h2 { line-height: 1.25; overflow-wrap: anywhere; }
+  .links { display: flex; flex-wrap: wrap; gap: 0 6px; margin-inline: -4px; }
+  .links button { color: var(--ink-soft); font-size: 12.5px; text-decoration: underline; text-underline-offset: 2px; }
+  .steps { display: flex; flex-wrap: wrap; gap: 4px; }
+  .steps button { width: 24px; min-height: 24px; padding: 0; border-radius: 50%; font-size: 12px; background: none; border-color: var(--field-edge); }
+  .steps .done { background: var(--paper); border-color: var(--good); color: var(--good); }
+  .steps button[aria-current], .steps button[aria-current]:hover:enabled { background: var(--ink); border-color: var(--ink); color: var(--paper); }
+  @container (max-width: 1150px) {
+    .bar { grid-template-columns: minmax(0, 1fr) 260px; grid-template-rows: auto minmax(122px, auto); row-gap: 6px; }
+    .head { grid-column: 1 / -1; display: flex; flex-wrap: wrap; gap: 4px 14px; align-items: center; justify-content: space-between; }
+    h2 { margin-inline-end: auto; }
+  }
+  @container (max-width: 640px) {
+    .bar { grid-template-columns: minmax(0, 1fr); grid-template-rows: none; margin: 0; padding-inline: 12px; }
+    .head { column-gap: 4px; }
+    h2 { flex-basis: 100%; }
+  }
+  .bar.failed { display: flex; justify-content: space-between; align-items: center; background: var(--danger-wash); }
+  .failed button { flex: none; }
+`;
+
+export const stepStyles = css`
+  :host { display: contents; }
+  .says { max-width: 100ch; overflow-wrap: anywhere; outline: 0; }
+  b, strong { font-weight: 620; }
+  b { font-variant-numeric: tabular-nums; }
+  .right { color: var(--good); }
+  .wrong { color: var(--danger); }
+  .acts { display: flex; flex-direction: column; gap: 2px; font-size: 13px; }
+  .acts .row { gap: 4px; }
+  .acts button { min-height: 27px; padding-block: 2px; overflow-wrap: anywhere; }
+  .acts b { font-weight: inherit; }
+  .options { display: grid; gap: 4px; }
+  .options button { text-align: start; }
+  .onward { margin-top: auto; flex-wrap: nowrap; }
+  .onward p { flex: 1; min-width: 0; line-height: 1.2; color: var(--ink-soft); }
+  .onward button { flex: none; }
+  .typed { display: grid; gap: 4px 6px; grid-template-columns: minmax(0, 1fr) auto; }
+  .typed label { grid-column: 1 / -1; font-weight: 550; }
+  .knob { display: grid; grid-template-columns: 1fr auto; font-weight: 550; }
+  .knob input { grid-column: 1 / -1; }
+  .picture { grid-column: 1 / -1; padding: 14px 16px 10px; border-radius: 8px; background: var(--paper); --chart-height: 300px; }
+  @container (max-width: 640px) {
+    .says { font-size: 13.5px; }
+    .acts { gap: 6px; }
+    .picture { padding: 10px 8px 6px; margin-inline: -6px; --chart-height: 250px; }
+  }
+`;

@@ -1,0 +1,27 @@
+// A lesson's text, with its figures filled in. Nothing in it is ever read as markup.
+import { html, type TemplateResult } from "lit";
+import type { Locale } from "../state/locale";
+import { formula } from "../ui/formula";
+import { FORMATS, figureNamed, type Lesson, MENTION } from "./format";
+
+/** Null where a figure does not apply, and absent while it is being computed. */
+export type Values = Record<string, number | null>;
+
+export function fill(text: string, lesson: Lesson, values: Values, locale: Locale): TemplateResult {
+  const percent = new Intl.NumberFormat(locale.lang, {
+    style: "percent",
+    maximumSignificantDigits: 2,
+  });
+  const figure = (name: string) => {
+    const value = Object.hasOwn(values, name) ? values[name] : undefined;
+    const spec = figureNamed(lesson, name);
+    const format = spec["gain-over"] ? "percent" : FORMATS.get(spec.figure);
+    if (typeof value !== "number") return value === null ? "–" : "…";
+    if (format === "percent") return percent.format(value);
+    return locale.number(value, typeof format === "number" ? format : undefined);
+  };
+  const parts = text
+    .split(MENTION)
+    .map((part, n) => (n % 2 ? html`<b data-figure=${part}>${figure(part)}</b>` : formula(part)));
+  return html`${parts}`;
+}
