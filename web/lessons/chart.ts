@@ -11,8 +11,15 @@ import { sliderValue } from "./actions";
 import { FORMATS, figureNamed } from "./format";
 import type { Session } from "./session";
 
-/** Lines are labelled in their own colour, so these are the categories that suit text. */
-const COLOURS = [category(0), category(4), category(6), category(8)];
+/** Lines are labelled in their own colour, so these are dark enough for text. */
+const COLOURS = ["var(--good)", category(8), category(6), category(4)];
+
+/** Training and held-out error keep their colours, unless several lines show the same one. */
+function colourOf(kinds: string[], n: number): string {
+  const part = kinds[n]?.match(/^(train|heldout)-rmse$/)?.[1];
+  const alone = kinds.filter((kind) => kind === kinds[n]).length === 1;
+  return part && alone ? `var(--${part})` : (COLOURS[n] ?? "");
+}
 
 class LessonChart extends Part {
   static override properties = { session: { attribute: false } };
@@ -20,6 +27,8 @@ class LessonChart extends Part {
     Part.styles,
     css`
       .empty { display: grid; place-items: center; height: var(--chart-height); background: none; }
+      :host { position: relative; }
+      .over { position: absolute; inset: 0 40px; pointer-events: none; }
       mf-line-chart { max-width: 860px; margin-inline: auto; }
     `,
   ];
@@ -48,14 +57,14 @@ class LessonChart extends Part {
     const [{ chart, slider }, points] = [session.step, this.lines.value];
     if (this.lines.problem)
       return html`<p class="empty problem">${store.say(this.lines.problem)}</p>`;
-    if (session.phase.value === "ask")
-      return html`<p class="empty">${store.t("lesson.chart.hidden")}</p>`;
     if (!chart || !points) return html`<p class="empty">${store.t("lesson.working")}</p>`;
+    const hidden = session.phase.value === "ask";
+    const kinds = chart.lines.map(({ figure }) => figureNamed(session.lesson.value, figure).figure);
     const spec = figureNamed(session.lesson.value, chart.lines[0]?.figure ?? "");
     const unit = spec["gain-over"] || FORMATS.get(spec.figure) === "percent" ? 100 : 1;
     const lines = chart.lines.map(({ text }, n) => ({
       label: text,
-      colour: COLOURS[n] ?? "",
+      colour: colourOf(kinds, n),
       points: (points[n] ?? []).map(([x, y]): Point => [x, y * unit]),
       dots: true,
     }));
@@ -70,10 +79,11 @@ class LessonChart extends Part {
         whole: chart.values.every(Number.isInteger),
       },
       y: { label: chart.y, domain: ys.domain() as unknown as Point },
-      lines,
+      lines: hidden ? [] : lines,
       cursor: slider?.sets === chart.over ? sliderValue(store, session) : undefined,
     };
-    return html`<mf-line-chart .store=${store} .chart=${drawn}></mf-line-chart>`;
+    return html`<mf-line-chart .store=${store} .chart=${drawn}></mf-line-chart>
+      <p class="empty over" ?hidden=${!hidden}>${store.t("lesson.chart.hidden")}</p>`;
   }
 }
 

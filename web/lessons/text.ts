@@ -22,6 +22,13 @@ export function fill(text: string, lesson: Lesson, values: Values, locale: Local
   };
   const parts = text
     .split(MENTION)
-    .map((part, n) => (n % 2 ? html`<b data-figure=${part}>${figure(part)}</b>` : formula(part)));
+    .map((part, n) =>
+      n % 2 ? html`<b data-figure=${part}>${figure(part)}</b>` : subscripts(part),
+    );
   return html`${parts}`;
+}
+
+/** Only the x_{ui} in a text is set as a formula, so that its lines break as prose does. */
+function subscripts(text: string) {
+  return text.split(/(_\{[^}]*\})/).map((part, n) => (n % 2 ? formula(part) : part));
 }

@@ -9,9 +9,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from mfplay.data.splits import hold_out
 from mfplay.evaluation.errors import error_of
 from mfplay.evaluation.metrics import baseline_levels, heldout_score
-from mfplay.evaluation.sweep import sweep
+from mfplay.evaluation.sweep import VALIDATION_SHARE
 from mfplay.explain.diagnosis import best_epoch
 from mfplay.explain.rotation import correlations, turned
 from mfplay.explain.simulations import feedback_loop, self_selection
@@ -134,9 +135,10 @@ def _bias_share(scene: Scene, given: Given) -> Steps[float | None]:
 
 @_retrains
 def _validation(scene: Scene, given: Given) -> Steps[float | None]:
-    choices = scene.choices | {"metric": "rmse"}
-    steps = sweep(scene.split.train, choices, {"epochs": [scene.settings.epochs]})
-    return (yield from steps).points[0].validation
+    """On the split that a sweep uses."""
+    aside = updated({"heldout_share": VALIDATION_SHARE}, scene.settings)
+    train, validation = hold_out(scene.split.train, aside)
+    return (yield from error_of((yield from trained(train, scene.settings)), validation))
 
 
 def _place(number: float, size: int) -> int | None:

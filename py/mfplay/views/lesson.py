@@ -3,7 +3,6 @@
 `lesson` is the `settings`, `given` and `figures` of a lesson file, which the page has validated.
 """
 
-import json
 import math
 from dataclasses import replace
 from typing import Any
@@ -108,7 +107,7 @@ def _own_value(scene: Scene, lesson: Json, spec: Json) -> Steps[float | None]:
     if "with" not in spec:
         return _measure(scene, name, given)
     choices = _choices(scene, lesson["settings"] | spec["with"])
-    key = json.dumps([name, choices, spec.get("given"), lesson["given"]], sort_keys=True)
+    key = (name, given, frozenset(choices.items()))
     return remembered(scene, key, _measure_other(scene, choices, name, given))
 
 

@@ -1,0 +1,180 @@
+"""Lessons as a student takes them, and as a teacher writes them."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from scenes import scene_of
+from static_server import serve
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = re.search(r"```json\n(.*?)```", (ROOT / "docs/lessons.md").read_text("utf-8"), re.S)[1]
+
+
+def says(playground, text):
+    expect(playground.page.locator(".says")).to_contain_text(text)
+
+
+def answer(playground, typed):
+    box = playground.page.get_by_label("Your answer")
+    box.fill(typed)
+    box.press("Enter")
+
+
+def rmse(**settings):
+    return f"{scene_of(**settings).run.curve[-1].heldout_rmse:.3f}"
+
+
+def violations(playground):
+    playground.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
+    return playground.page.evaluate(
+        "axe.run().then(r => r.violations.map(v => [v.id, v.nodes[0].html]))"
+    )
+
+
+def test_the_first_two_lessons_from_the_menu(visit):
+    playground = visit("k=3&theme=dark")
+    page = playground.page
+    playground.click("Lessons")
+    expect(page.locator("mf-dialogs-lessons li")).to_have_count(12)
+    assert violations(playground) == []
+    page.get_by_role("button", name="A prediction is a dot product").click()
+
+    says(playground, "p = (1.5, 0.2)")
+    answer(playground, "two")
+    expect(page.get_by_label("Your answer")).to_be_visible()
+    answer(playground, "2,55")
+    expect(playground.panel("matrix")).to_be_visible()
+    expect(page.get_by_text("epoch 0 of 20")).to_be_visible()
+    playground.click("Check")
+    says(playground, "You were right. 1.5 × 1.5 + 0.2 × 1.5 = 2.55.")
+    assert violations(playground) == []
+    playground.click("Next")
+    expect(page.locator(".says")).to_be_focused()
+    playground.click("The action film")
+    says(playground, "Not quite. The drama scores 2.9 and the action film 2.5.")
+    for typed, verdict in [("1.8", "You were right."), ("1.47", "Not quite.")]:
+        playground.click("Next")
+        answer(playground, typed)
+        says(playground, verdict)
+    playground.click("Next")
+    playground.click("Part of the way to the rating")
+    playground.click("Check")
+    says(playground, "It rose from 2.2 to 3.08524.")
+    playground.click("Next")
+    playground.click("Next lesson")
+
+    says(playground, "is 0.799")
+    heights = {page.locator("mf-lessons").bounding_box()["height"]}
+    playground.click("One extra number for that user")
+    playground.click("Next")
+    playground.click("About half")
+    playground.slider("Factors (k)").press("ArrowRight")
+    playground.slider("Factors (k)").press("ArrowRight")
+    says(playground, "biases 0.579, and biases with factors 0.369. So the biases make 51%")
+    heights.add(page.locator("mf-lessons").bounding_box()["height"])
+    for part in (playground.slider("Epochs"), playground.panel("error")):
+        expect(part).to_be_in_viewport(ratio=1)
+    playground.click("Next")
+    page.get_by_role("button", name="Smaller").click()
+    playground.click("Show me")
+    says(playground, f"and factors {rmse(k=8, reg=0.1, lr=0.016, epochs=40)}")
+    heights.add(page.locator("mf-lessons").bounding_box()["height"])
+    assert len(heights) == 1
+    playground.click("Next")
+    expect(page.get_by_role("button", name="Next lesson")).to_be_visible()
+
+    playground.click("Leave lesson")
+    expect(page.locator("mf-lessons")).to_have_count(0)
+    settings = page.locator("mf-playground").evaluate("element => element.settings")
+    assert settings["theme"] == "dark" and not {"lesson", "panels"} & set(settings)
+
+
+def test_rotation_and_the_simulations_on_a_phone(visit):
+    playground = visit("lesson=rotation", viewport={"width": 375, "height": 720})
+    page = playground.page
+    playground.click("None of them changes")
+    row = page.locator("mf-lesson-rotation tbody tr").nth(1).locator("td")
+    expect(row).to_have_count(3)
+    first, second, product = row.all_inner_texts()
+    playground.slider("Angle, in degrees").fill("90")
+    says(playground, "You were right.")
+    expect(row).to_have_text([f"−{second}".replace("−−", ""), first, product])
+    assert violations(playground) == []
+    playground.click("Next")
+    playground.slider("Angle, in degrees").fill("35")
+    says(playground, "Goal reached.")
+    playground.click("Next")
+    playground.click("The same error, different factors")
+    playground.click("Second run")
+    playground.click("Check")
+    playground.click("Next")
+    turned = page.locator('[data-planted="tempo-after"]')
+    expect(turned).to_have_text(re.compile(r"r = 0\.9[5-9]"))
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    playground.slider("Position in the run").fill("0")
+    expect(turned).to_have_text(re.compile(r"r = 0\.[0-2]"))
+
+    playground.set(lesson="feedback", wait=None)
+    choices = ["It will be higher", "No, it is too rosy", "About half, or more"]
+    for n, choice in enumerate([*choices, "One that explored now and then"]):
+        expect(page.get_by_text("The lines appear once")).to_be_visible()
+        playground.click(choice)
+        playground.click("Show me")
+        says(playground, "You were right.")
+        expect(page.locator('[data-chart="lesson"] circle').first).to_be_visible()
+        playground.click("Next" if n < 3 else "Finish")
+    expect(playground.panel("map")).to_be_visible()
+    expect(page.locator("mf-lessons")).to_have_count(0)
+
+
+@pytest.fixture
+def teacher(tmp_path):
+    """Publishes a file on another origin."""
+    with serve(tmp_path) as url:
+
+        def publish(name, text):
+            (tmp_path / name).write_text(text, "utf-8")
+            return url + name
+
+        yield publish
+
+
+def test_a_teachers_lesson_by_url(visit, teacher):
+    playground = visit(f"lesson={teacher('example.json', EXAMPLE)}")
+    page = playground.page
+    music = {"data": "music", "model": "als", "reg": 0.06, "epochs": 10}
+    says(playground, f"the held-out error is {rmse(k=1, **music)}.")
+    playground.click("Yes")
+    playground.set(reg=0.5, k=2)
+    expect(page.get_by_text("This goal leaves “Regularization (λ)” as it was.")).to_be_visible()
+    playground.click("Put it back")
+    playground.type("Factors (k)", 2)
+    says(playground, f"You were right. Two factors give {rmse(k=2, **music)}")
+
+    markup = '<img src="pixel.png" onerror="window.ran = 1"> x_{<b>u</b>}'
+    own = json.loads(EXAMPLE) | {"title": markup, "steps": [{"text": markup + " {count}"}]}
+    own["settings"] |= {"data": "class.csv", "heldout-share": 0}
+    own["figures"] = {"count": {"figure": "ratings", "with": {"k": 2}}}
+    teacher(
+        "class.csv",
+        "user,item,rating\n" + "".join(f"u{n % 5},i{n % 4},{n % 3 + 1}\n" for n in range(17)),
+    )
+    playground.set(lesson=teacher("own.json", json.dumps(own)), wait=None)
+    says(playground, markup.replace("_{", "").replace("}", "") + " 17")
+    expect(page.locator("mf-playground img")).to_have_count(0)
+
+    for name, text, message in [
+        ("typo.json", EXAMPLE.replace('"figure": "two"', '"figure": "too"'), "steps[0].question"),
+        ("large.json", EXAMPLE + " " * 100_000, "limit of 100 kB"),
+        ("page.html", "<!doctype html>", "not valid JSON"),
+    ]:
+        playground.set(lesson=teacher(name, text), wait=None)
+        expect(page.get_by_role("alert")).to_contain_text(message)
+    playground.set(lesson="overfit", wait=None)
+    expect(page.get_by_role("alert")).to_contain_text("The built-in ones are dot-product")
+    playground.click("Close")
+    expect(page.locator("mf-lessons")).to_have_count(0)
