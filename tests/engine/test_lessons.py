@@ -225,7 +225,8 @@ def test_the_page_and_the_manual_know_the_same_figures_as_the_engine():
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_figure_is_a_number_or_none_for_every_model(model):
-    data = {"data": "drift", "train-share": 0.05} if model == "timesvdpp" else {"data": "miniature"}
+    needs_more = model in ("timesvdpp", "content")  # dates, or genres
+    data = {"data": "drift", "train-share": 0.05} if needs_more else {"data": "miniature"}
     scene = scene_for(data | {"model": model, "epochs": 2})
     lesson = {"settings": {}, "given": {"factor": 3, "count": 1}, "figures": {}}
     found = finish(views.values(scene, lesson, list(FIGURES)))

@@ -165,7 +165,7 @@ def test_a_teachers_lesson_by_url(visit, teacher):
     )
     playground.set(lesson=teacher("own.json", json.dumps(own)), wait=None)
     says(playground, markup.replace("_{", "").replace("}", "") + " 17")
-    expect(page.locator("mf-playground img")).to_have_count(0)
+    expect(page.locator("mf-lessons img")).to_have_count(0)
 
     for name, text, message in [
         ("typo.json", EXAMPLE.replace('"figure": "two"', '"figure": "too"'), "steps[0].question"),
