@@ -6,6 +6,7 @@ import { Appearance } from "./appearance";
 import { Failure } from "./failure";
 import { Files } from "./files";
 import { Player } from "./player";
+import { chosenValue } from "./settings";
 import { engineChoices, MODELS, sameChoices, specOf } from "./table";
 import { type Listener, Training } from "./training";
 
@@ -70,14 +71,9 @@ export class Store {
 
   /** What a control shows: a choice on its way to Python, or else the value in force. */
   value(name: string): Value {
-    const chosen = this.choices.value[name];
-    const { type, default: fallback } = specOf(name);
-    if (chosen === undefined || chosen === this.run?.choices[name]) {
-      return this.run?.settings[name] ?? fallback;
-    }
-    if (type === "bool") return !/^(false|off|no|0)$/i.test(chosen);
-    const numeric = (type === "int" || type === "float") && Number.isFinite(Number(chosen));
-    return numeric ? Number(chosen) : chosen;
+    const [choices, run] = [this.choices.value, this.run];
+    const settled = run && (choices[name] === undefined || choices[name] === run.choices[name]);
+    return settled ? (run.settings[name] ?? null) : chosenValue(choices, name);
   }
 
   /** Null returns a setting to its default. */

@@ -5,6 +5,7 @@ import { MODELS } from "../../state/table";
 import "../../ui/line-chart";
 import type { Chart, Line, Point } from "../../ui/line-chart";
 import { Part } from "../../ui/part";
+import { isError } from "../../ui/score-range";
 
 function points(curve: readonly Epoch[], which: "train" | "heldout"): Point[] {
   return curve.flatMap((epoch) => {
@@ -24,12 +25,11 @@ export default class ErrorPanel extends Part {
 
   override render() {
     const metric = String(this.store.run?.settings.metric ?? "rmse");
-    const isError = metric === "rmse" || metric === "mae";
-    return html`<h2>${this.store.t(isError ? "panel.error" : "error.ranking-title")}</h2>
-      <mf-line-chart .store=${this.store} .chart=${this.chart(metric, isError)}></mf-line-chart>`;
+    return html`<h2>${this.store.t(isError(metric) ? "panel.error" : "error.ranking-title")}</h2>
+      <mf-line-chart .store=${this.store} .chart=${this.chart(metric)}></mf-line-chart>`;
   }
 
-  private chart(metric: string, isError: boolean): Chart {
+  private chart(metric: string): Chart {
     const { t, run, training, player, locale } = this.store;
     const [curve, ghost, outcome] = [
       training.curve.value,
@@ -80,8 +80,8 @@ export default class ErrorPanel extends Part {
         bare: stepless,
       },
       y: {
-        label: t(isError ? "error.axis" : "error.axis.ranking", { metric: name, n: top }),
-        domain: extent(lines, rules, isError),
+        label: t(isError(metric) ? "error.axis" : "error.axis.ranking", { metric: name, n: top }),
+        domain: extent(lines, rules, isError(metric)),
       },
       lines,
       rules,
@@ -98,13 +98,13 @@ export default class ErrorPanel extends Part {
 }
 
 /** Room for every line, in round steps so that the axis seldom moves. */
-function extent(lines: Line[], rules: { y: number }[], isError: boolean): Point {
+function extent(lines: Line[], rules: { y: number }[], capped: boolean): Point {
   const levels = rules.map((rule) => rule.y);
   const values = [...lines.flatMap((line) => line.points.map((point) => point[1])), ...levels];
   if (!values.length) return [0.6, 1.05];
   const low = Math.min(...values);
   // An error on its way to diverging must not flatten everything else.
-  const ceiling = isError && levels.length ? 3 * Math.max(...levels) : Infinity;
+  const ceiling = capped && levels.length ? 3 * Math.max(...levels) : Infinity;
   const high = Math.min(Math.max(...values), Math.max(ceiling, 1.5 * low));
   const step = (high || 1) < 1e-9 ? 0.1 : 10 ** Math.round(Math.log10(high || 1)) / 20;
   const pad = 0.04 * (high - low) + step / 10;
