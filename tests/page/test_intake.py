@@ -145,6 +145,11 @@ def test_slots_questions_and_options(visit, site):
     expect(slot(playground, "heldout")).to_have_text("u1.base")
     shows(playground, ratings=3)
 
+    drop(playground, {"u1.base": "1\t15\t2\n"})  # corrected, so it keeps its slot
+    expect(dialog).to_contain_text("Held-out ratings: 1. Training saw all")
+    drop(playground, {"names.csv": "id,title\n15,Alien\n"}, on='[data-slot="items"]')
+    expect(dialog.locator(".names")).to_contain_text("Alien")
+
     # A question changes nothing until it is answered, inside the dialog or out of it.
     drop(playground, {"zeros.csv": (INPUTS / "grid-of-zeros.csv").read_bytes()}, "mf-error")
     playground.click("Done")

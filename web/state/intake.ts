@@ -3,7 +3,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals-core";
 import type { Choices, Message, Progress, Started } from "../runtime/protocol";
 import { Failure, reasonOf } from "./failure";
-import { fileName } from "./files";
+import { fileName, isBuiltIn } from "./files";
 import { OF_THE_DATA, TUNED } from "./resets";
 import type { Store } from "./store";
 import { engineChoices, MODELS, namesIn, sameChoices, unset } from "./table";
@@ -32,6 +32,10 @@ export class Intake {
     effect(() => {
       void chosen.value;
       untracked(() => this.dismiss());
+    });
+    const data = computed(() => this.wanted.data ?? "films");
+    effect(() => {
+      if (isBuiltIn(data.value)) this.spare.value = [];
     });
     effect(() => {
       const inUse = [store.choices.value, store.run?.choices, this.draft.value, this.spare.value];

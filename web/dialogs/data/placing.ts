@@ -1,4 +1,5 @@
 // Which slot a file belongs in. Its name is the only clue, so the user can always move it.
+import { batch } from "@preact/signals-core";
 import { fileName, isBuiltIn } from "../../state/files";
 import { intakeOf } from "../../state/intake";
 import type { Store } from "../../state/store";
@@ -29,7 +30,10 @@ function slotByName(value: string): string | undefined {
   return WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
 }
 
-/** Loads these files or URLs, the largest first. With a slot, the first goes there. */
+/**
+ * Loads these files or URLs. With a slot, the first goes there. `awaited` are the slots whose
+ * files a link names but lacks.
+ */
 export function place(store: Store, values: string[], slot?: string, awaited: string[] = []): void {
   const intake = intakeOf(store);
   const { wanted, chosen } = intake;
@@ -38,32 +42,30 @@ export function place(store: Store, values: string[], slot?: string, awaited: st
   const put = (name?: string, value?: string) => {
     if (name && value && name !== SPARE) placed[name] ??= value;
   };
-  put(slot, values[0]);
-  for (const name of awaited) {
-    const namesake = (value: string) => fileName(value) === fileName(wanted[name] ?? "");
-    put(name, free().find(namesake));
-  }
-  const supplied =
-    awaited.includes("data") && fileName(placed.data ?? "") === fileName(wanted.data ?? "");
+  const replaces = (name: string, value = "") => fileName(value) === fileName(wanted[name] ?? "/");
+  const alone = values.length === 1;
   const ownData = !isBuiltIn(wanted.data ?? "films");
-  if (values.length === 1 && !(ownData && COMPANION.test(fileName(values[0] ?? ""))))
-    put("data", free()[0]);
+
+  put(slot, values[0]);
+  // A corrected file, or one that a link lacks, takes its namesake's place.
+  for (const name of alone ? SLOTS : awaited) {
+    const namesake = free().find((value) => replaces(name, value));
+    put(name, namesake);
+  }
+  if (alone && !(ownData && COMPANION.test(fileName(values[0] ?? "")))) put("data", free()[0]);
   // In the order of their names, u1.base meets u1.test and not u2.test.
   for (const value of free().sort()) put(slotByName(value), value);
-  if (!Object.keys(placed).length || free().some((value) => !slotByName(value)))
-    put("data", free().find((value) => !slotByName(value)) ?? free()[0]);
-  if (!ownData && values.length > 1 && !slot && !placed.data && placed.heldout) {
-    // test.csv and movies.csv: the ratings are these, and there is nothing to hold them against.
-    placed.data = placed.heldout;
-    delete placed.heldout;
-  }
+  const unnamed = free().find((value) => !slotByName(value));
+  put("data", Object.keys(placed).length ? unnamed : (unnamed ?? values[0]));
 
-  const fresh = placed.data && !supplied;
-  // New training data leaves the old data's files and options behind, but not files that wait for it.
-  const waiting = SLOTS.filter((name) => wanted[name] !== chosen[name]);
+  // New training data leaves the old data's files and options behind. Files that failed only for
+  // want of it stay.
+  const again = replaces("data", placed.data);
+  const fresh = placed.data && !(again && awaited.includes("data"));
+  const waiting = SLOTS.filter((name) => wanted[name] !== chosen[name] && (again || !ownData));
   const kept = Object.entries(wanted).filter(([name]) => !fresh || waiting.includes(name));
-  intake.spare.value = [...(fresh ? [] : intake.spare.value), ...free()];
   intake.change(placed, Object.fromEntries(kept));
+  intake.spare.value = [...(fresh ? [] : intake.spare.value), ...free()];
 }
 
 /** Moves a file to another slot. The file that was there takes its place. */
@@ -76,27 +78,24 @@ export function move(store: Store, value: string, from: string, to: string): voi
   const changes: Record<string, string | null> = {};
   if (from !== SPARE) changes[from] = there ?? null;
   if (to !== SPARE) changes[to] = value;
-  intake.spare.value = left ? [...spare, left] : spare;
-  if (from === "data" && !there && value !== chosen.data) {
-    // It never loaded as training data, so it joins the data that did.
-    delete changes.data;
-    intake.change(changes, chosen);
-    return;
-  }
+  // If it never loaded as training data, it joins the data that did.
+  const misplaced = from === "data" && !there && value !== chosen.data;
+  if (misplaced) delete changes.data;
   // Reading options describe the training file.
   const kept = Object.entries(wanted).filter(
     ([name]) => !("data" in changes) || SLOTS.includes(name),
   );
-  intake.change(changes, Object.fromEntries(kept));
+  // In one batch, so that no file is released on its way from one slot to another.
+  batch(() => {
+    intake.spare.value = left ? [...spare, left] : spare;
+    intake.change(changes, misplaced ? chosen : Object.fromEntries(kept));
+  });
 }
 
 /** Without its training data, the other files and the options have no use. */
 export function remove(store: Store, slot: string): void {
   const intake = intakeOf(store);
   if (slot !== "data") intake.change({ [slot]: null });
-  else {
-    intake.spare.value = [];
-    if (intake.wanted.data === intake.chosen.data) intake.change({}, {});
-    else intake.dismiss();
-  }
+  else if (intake.wanted.data === intake.chosen.data) intake.change({}, {});
+  else intake.dismiss();
 }
