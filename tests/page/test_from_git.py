@@ -25,7 +25,7 @@ FRAME = """pd.DataFrame(
 def tools(tmp_path_factory):
     folder = tmp_path_factory.mktemp("environment")
     venv.create(folder, with_pip=True)
-    wanted = [f"mfplay[notebook] @ git+{ROOT.as_uri()}", "jupyterlab==4.*", "pandas", "sphinx"]
+    wanted = [f"git+{ROOT.as_uri()}", "anywidget", "jupyterlab==4.*", "pandas", "sphinx"]
     subprocess.run([folder / "bin/pip", "install", "-q", *wanted], check=True)
     return folder / "bin"
 
