@@ -79,3 +79,18 @@ def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
         tab.reload()
         assert playground.wait() == first
         expect(tab).to_have_title("New MF Playground")
+
+
+def test_a_service_worker_of_the_host_stays(visit, tmp_path):
+    shutil.copytree(DIST, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "sw.js").write_text("// the host's")
+    with serve(tmp_path, Host) as url:
+        playground = visit(url=f"{url}licences.html", wait=None, service_workers="allow")
+        tab = playground.page
+        tab.evaluate("navigator.serviceWorker.register('sw.js').then(Boolean)")
+        tab.add_init_script("navigator.serviceWorker.register = () => { window.replaced = true }")
+        tab.goto(f"{url}#data=worked")
+        playground.wait()
+        found = "navigator.serviceWorker.getRegistration().then((r) => r.active.scriptURL)"
+        assert tab.evaluate(found) == f"{url}sw.js"
+        assert tab.evaluate("window.replaced") is None

@@ -13,6 +13,6 @@ async function register(): Promise<void> {
   // A folder has one service worker. If the host has put its own here, it stays.
   if (present?.scope === new URL(".", script).href && other && other.scriptURL !== script) return;
   const registration = await navigator.serviceWorker.register(script);
-  registration.active?.postMessage("drop old releases");
+  registration.active?.postMessage("tidy up");
   await registration.update();
 }

@@ -27,7 +27,7 @@ worker.addEventListener("install", (event) =>
 worker.addEventListener("activate", (event) =>
   event.waitUntil(worker.clients.claim().then(dropOld)),
 );
-worker.addEventListener("message", (event) => event.waitUntil(dropOld()));
+worker.addEventListener("message", (event) => event.waitUntil(mend().then(dropOld)));
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const url = request.url.replace(/[?#].*/, "");
@@ -51,6 +51,12 @@ async function keepAll(): Promise<void> {
     // A browser refuses a redirected response for a page, so this is a plain copy.
     await cache.put(FOLDER + path, new Response(response.body, response));
   }
+}
+
+/** Another app on this origin may have cleared every cache. */
+async function mend(): Promise<void> {
+  const cache = await caches.open(OURS + RELEASE);
+  if ((await cache.keys()).length < Object.keys(FILES).length) await keepAll();
 }
 
 async function download(path: string, hash: string): Promise<Response> {

@@ -5,7 +5,7 @@ import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import type { Choices } from "../../runtime/protocol";
 import { PARTS } from "../../state/appearance";
-import { fileName } from "../../state/files";
+import { fileName, isLocal } from "../../state/files";
 import { MODELS, specOf } from "../../state/table";
 import { Part } from "../../ui/part";
 import { element, iframe, link, localFiles, portable, SITE } from "./snippets";
@@ -70,6 +70,7 @@ export default class Share extends Part {
     const changed = Object.keys({ ...shared, ...previewed }).filter(
       (n) => shared[n] !== previewed[n],
     );
+    if (changed.some((name) => isLocal(previewed[name] ?? ""))) return; // only the preview has it
     // The preview never had a private file's edits, so it cannot have cleared them.
     if (changed.includes("data")) changed.push("edits");
     if (changed.length)
