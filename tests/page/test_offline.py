@@ -7,13 +7,22 @@ from hosts import ROOT, Host, page
 from static_server import DIST, serve
 
 CONTROLLED = "navigator.serviceWorker.controller?.state === 'activated'"
+TWO_CACHES = """async () => {
+  for (let tries = 0; tries < 200 && (await caches.keys()).length > 2; tries++)
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  return caches.keys();
+}"""
 
 
 def release_again(folder):
-    """Turns the site into a later release, with another title."""
+    """Makes a later release, with another title and one file fewer. Returns that file's path."""
     worker, index = folder / "mf-offline.js", folder / "index.html"
     index.write_text(index.read_text("utf-8").replace("<title>", "<title>New "), "utf-8")
-    worker.write_text(re.sub('RELEASE = "', 'RELEASE = "new-', worker.read_text("utf-8")), "utf-8")
+    [gone] = folder.glob("assets/vectors-*.js")
+    gone.unlink()
+    code = worker.read_text("utf-8").replace('RELEASE = "', 'RELEASE = "new-')
+    worker.write_text(re.sub(f'"assets/{gone.name}":".*?",', "", code), "utf-8")
+    return f"assets/{gone.name}"
 
 
 def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
@@ -60,25 +69,29 @@ def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
         expect(tab.get_by_text("New notes")).to_be_visible()
         assert tab.evaluate("caches.match('notes.html').then(Boolean)") is False
 
-        release_again(tmp_path)
+        # A new release shows at once. A tab from before still gets its files, until it closes.
+        with tab.expect_popup() as popup:
+            tab.evaluate("void open('licences.html')")
+        old_tab = popup.value
+        old_tab.wait_for_load_state()
+        old_tab.evaluate(
+            "navigator.serviceWorker.oncontrollerchange = () => window.taken = true; 0"
+        )
+        gone = release_again(tmp_path)
         asked.clear()
         tab.goto(url)
         expect(tab).to_have_title("New MF Playground")
-        playground.wait()
-        names = """async () => {
-          while ((await caches.keys()).some((name) => /\\/ (?!new-)/.test(name)))
-            await new Promise((resolve) => setTimeout(resolve, 100));
-          return caches.keys();
-        }"""
-        host, ours = tab.evaluate(
-            f"Promise.race([({names})(), new Promise((r) => setTimeout(r, 30000))])"
-        )
-        assert host == "the host" and " new-" in ours
+        old_tab.wait_for_function(f"window.taken && {CONTROLLED}", polling=100, timeout=60_000)
+        assert old_tab.evaluate("path => fetch(path).then((r) => r.status)", gone) == 200
         assert not [path for path in asked if path.startswith("/assets/")]
+        old_tab.close()
+
         down.append(True)
         tab.reload()
         assert playground.wait() == first
         expect(tab).to_have_title("New MF Playground")
+        host, ours = tab.evaluate(TWO_CACHES)
+        assert host == "the host" and " new-" in ours
 
 
 def test_a_service_worker_of_the_host_stays(visit, tmp_path):
