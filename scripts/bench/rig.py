@@ -40,7 +40,9 @@ class Rig:
     @contextmanager
     def page(self, url: str) -> Iterator[Page]:
         """With nothing cached, and the functions of probes.js as `probes`."""
-        with self.browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        with self.browser.new_context(
+            viewport={"width": 1280, "height": 720}, service_workers="block"
+        ) as context:
             page = context.new_page()
             page.set_default_timeout(600_000)
             page.add_init_script(path=PROBES)

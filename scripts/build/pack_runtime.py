@@ -25,7 +25,7 @@ UNUSED = (
     "/_pyinstaller/",
     ".pyi",
 )
-ON_DEMAND = {"/full_set/": "films-full", "/readers/": "readers"}
+ON_DEMAND = {"/full_set/": "films-full", "/readers/": "readers", "/export/": "export"}
 
 
 def main(source: Path, wheels: Path, cache: Path, out: Path) -> None:
@@ -88,7 +88,9 @@ def pack_engine(source: Path, pack_of: dict[str, str], out: Path) -> None:
     packs: dict[str, Files] = {}
     for path in sorted((source / "mfplay").rglob("*.*")):
         name = path.relative_to(source).as_posix()
-        if "/cli/" in name or not (path.suffix in (".py", ".npz") or "/locales/en/" in name):
+        if name.split("/")[1] in ("cli", "hosting") or not (
+            path.suffix in (".py", ".npz") or "/locales/en/" in name
+        ):
             continue
         pack = next((pack for part, pack in ON_DEMAND.items() if part in name), "start-engine")
         files = packs.setdefault(pack, {})

@@ -25,6 +25,7 @@ def visit(browser, site):
 
     def open_page(hash="", wait="mf-done", url=None, **options):
         options = {"viewport": {"width": 1280, "height": 720}, "locale": "en-GB"} | options
+        options.setdefault("service_workers", "block")  # or each visit would cache the whole site
         playground = Playground(browser.new_page(**options))
         opened.append(playground)
         playground.page.goto(f"{url or site}#{hash}")

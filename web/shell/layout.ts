@@ -46,6 +46,7 @@ export const layoutStyles = css`
   .readout { display: flex; gap: 18px; margin-inline-start: 18px; white-space: nowrap; }
   .readout strong { display: inline-block; min-width: 3em; font-size: 16px; font-weight: 620; }
   .stage { display: grid; gap: 20px 28px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 330px), 1fr)); }
+  .stage:not(:has([data-panel="error"])) { --map-height: max(var(--stage-height), 500px); }
   [data-panel="error"] { min-height: var(--stage-height); }
   [data-panel] { min-width: 0; }
   [data-panel] > h2 { margin-bottom: 8px; }

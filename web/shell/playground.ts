@@ -28,7 +28,8 @@ export class Playground extends SignalWatcher(LitElement) {
   private stopReflecting?: () => void;
   private reflecting = false;
 
-  private readonly store: Store = new Store({
+  /** Internal: for the site's own page, and no part of the element's public interface. */
+  readonly store: Store = new Store({
     epoch: ({ epoch, trainRmse, heldoutRmse }) =>
       this.fire("mf-epoch", { epoch, trainRmse, heldoutRmse }),
     done: ({ baselines }, curve, { divergedAt }) => {

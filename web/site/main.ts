@@ -7,8 +7,7 @@ import { followHash } from "./hash";
 import { keepOffline } from "./offline";
 
 const playground = document.querySelector("mf-playground") as Playground;
-// biome-ignore lint/complexity/useLiteralKeys: the store is closed to host pages, not to this one
-const store = playground["store"];
+const { store } = playground;
 const framed = self !== top;
 
 document.documentElement.classList.toggle("framed", framed);

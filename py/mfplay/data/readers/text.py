@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice
 
-import chardet
 import numpy as np
 
 from mfplay.data.readers.fetch import File
@@ -72,6 +71,8 @@ def text_table(file: File, settings: Settings) -> Table:
 
 def _detect(file: File) -> str:
     size = max(len(file.data), 1)
+    import chardet  # arrays and frames are read without it
+
     encoding = chardet.detect(file.data, max_bytes=size, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise PlaygroundError("error.read.format", file=file.name)
