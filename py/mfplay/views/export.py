@@ -15,7 +15,7 @@ from mfplay.export.tables import TABLES, lacking
 from mfplay.fitted import Fitted
 from mfplay.messages import Message, PlaygroundError
 from mfplay.run import resolve
-from mfplay.settings import check, names_in, public
+from mfplay.settings import Settings, check, names_in, public
 from mfplay.steps import Steps
 from mfplay.views import Answer, Scene
 
@@ -67,20 +67,23 @@ def experiment(scene: Scene, pins: list[Answer], choices: dict[str, str]) -> Ste
     return out.getvalue()
 
 
-def opened(scene: Scene) -> Steps[Answer]:
-    """The pins of the experiment that is the data, and whether training gave its model again."""
+def pins(scene: Scene) -> list[Answer]:
+    """Those of the saved experiment that is the data."""
+    saved = saved_in(scene.split)
+    return [_for_page(*pin) for pin in saved.pins] if saved else []
+
+
+def compared(scene: Scene) -> Steps[Answer]:
+    """Whether training gave the saved model again. If not, the saved run comes as a pin."""
     saved = saved_in(scene.split)
     if saved is None:
         raise PlaygroundError("error.saved.damaged", file=scene.split.train.source.name)
     epoch = min(len(saved.curve), len(scene.run.curve))
     model = yield from scene.run.history.model_at(epoch)
-    pins = [_for_page(pin.settings, pin.curve, pin.same_data) for pin in saved.pins]
-    gap = yield from difference(model, scene.split, saved)
-    if gap:
-        then = {public(name): value for name, value in in_force(scene.settings).items()}
-        pins.append(_for_page(then, saved.curve, True))
-    note = Message("note.saved.page", gap=gap) if gap else None
-    return {"pins": pins, "epoch": epoch, "note": note}
+    if gap := (yield from difference(model, scene.split, saved)):
+        pin = _for_page(_public(scene.settings), saved.curve, True)
+        return {"epoch": epoch, "differs": {"note": Message("note.saved.page", gap=gap), "pin": pin}}
+    return {"epoch": epoch, "differs": None}
 
 
 def _spelled_out(scene: Scene, given: Answer) -> Steps[Answer]:
@@ -91,6 +94,10 @@ def _spelled_out(scene: Scene, given: Answer) -> Steps[Answer]:
         settings = yield from resolve(scene.split.train, check(chosen))
     except PlaygroundError:  # a link's bad value, which the run did without
         return chosen
+    return _public(settings)
+
+
+def _public(settings: Settings) -> Answer:
     return {public(name): value for name, value in in_force(settings).items()}
 
 

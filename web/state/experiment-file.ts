@@ -1,0 +1,107 @@
+// Saving and opening a whole experiment. Python writes the file and checks it: see docs/export.md.
+import { effect } from "@preact/signals-core";
+import type { Choices, Epoch, Message, Value } from "../runtime/protocol";
+import { Failure } from "./failure";
+import { type Pin, pinsOf } from "./pins";
+import type { AskOptions, Store } from "./store";
+import { MODELS, namesIn, sameChoices } from "./table";
+
+export const EXTENSION = ".mfplay";
+const MOST_SETTINGS_BYTES = 20e6;
+
+type Settings = Record<string, Value>;
+
+interface SavedPin {
+  settings: Settings;
+  curve: Epoch[];
+  sameData: boolean;
+}
+
+interface Comparison {
+  epoch: number;
+  differs: { note: Message; pin: SavedPin } | null;
+}
+
+export function isExperiment(name: string): boolean {
+  return name.toLowerCase().endsWith(EXTENSION);
+}
+
+/** The run on screen, at the epoch on screen, with its data and the pinned runs. */
+export function saveExperiment(store: Store, options: AskOptions<Uint8Array>): Promise<Uint8Array> {
+  const args = { pins: pinsOf(store).peek(), choices: store.training.run.peek()?.choices ?? {} };
+  return store.ask("export.experiment", args, options);
+}
+
+/**
+ * Trains the saved run again on the saved split, so that every panel and the scrubber work.
+ * Resolves once it is on screen. Rejects with a Failure, and then what was loaded stays.
+ */
+export async function openExperiment(store: Store, file: File): Promise<void> {
+  const { training } = store;
+  const data = store.files.add(file);
+  const wanted = { ...(await savedChoices(file)), data };
+  const before = store.choices.peek();
+  training.problem.value = null;
+  store.replaceChoices({ ...only(before, namesIn("page")), ...wanted });
+  const replaced = () => store.choices.value.data !== data;
+  await until(() => replaced() || store.run?.choices.data === data || !!training.problem.value);
+  if (replaced()) return;
+  if (store.run?.choices.data !== data) {
+    const problem = training.problem.peek() as Message;
+    store.replaceChoices(before);
+    throw new Failure(problem);
+  }
+  const pins = await store.ask<SavedPin[]>("export.pins");
+  pinsOf(store).value = pins.map((pin) => pinFrom(pin, data));
+  // If a slider moves first, there is nothing left to compare.
+  compare(store, wanted).catch(() => {});
+}
+
+/** Goes to the saved epoch, and says so if the model there is not the saved one. */
+async function compare(store: Store, wanted: Choices & { data: string }): Promise<void> {
+  const same = () => sameChoices(store.run?.choices ?? {}, wanted);
+  await until(() => !same() || !!store.training.outcome.value);
+  if (!same()) return;
+  const { epoch, differs } = await store.ask<Comparison>("export.compared");
+  if (!same()) return;
+  if (epoch < store.player.last.peek()) store.player.goTo(epoch);
+  if (!differs) return;
+  pinsOf(store).value = [...pinsOf(store).peek(), pinFrom(differs.pin, wanted.data)];
+  store.complain(differs.note);
+}
+
+/** experiment.json comes first in the file, uncompressed. If it does not, Python says why. */
+async function savedChoices(file: File): Promise<Choices> {
+  try {
+    const header = new DataView(await file.slice(0, 30).arrayBuffer());
+    const start = 30 + header.getUint16(26, true) + header.getUint16(28, true);
+    const size = Math.min(header.getUint32(18, true), MOST_SETTINGS_BYTES);
+    const { settings } = JSON.parse(await file.slice(start, start + size).text());
+    const uses = MODELS[settings.model]?.uses ?? [];
+    return only(settings, ["model", ...uses, ...namesIn("scoring")]);
+  } catch {
+    return {};
+  }
+}
+
+function pinFrom({ settings, curve, sameData }: SavedPin, data: string): Pin {
+  const trained = namesIn("model", "scoring");
+  const choices = sameData
+    ? { ...only(settings, trained), data }
+    : only(settings, [...trained, ...namesIn("data", "reading", "split")]);
+  return { choices, curve };
+}
+
+function only(settings: Readonly<Settings>, names: string[]): Choices {
+  const set = names.filter((name) => (settings[name] ?? null) !== null);
+  return Object.fromEntries(set.map((name) => [name, String(settings[name])]));
+}
+
+function until(condition: () => boolean): Promise<void> {
+  let stop: () => void;
+  return new Promise<void>((resolve) => {
+    stop = effect(() => {
+      if (condition()) resolve();
+    });
+  }).finally(() => stop());
+}
