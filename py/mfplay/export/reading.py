@@ -51,6 +51,8 @@ def read_saved(where: object) -> Steps[Saved]:
 
 
 def _version_1(archive: Archive, about: dict[str, Any], name: str) -> Steps[Saved]:
+    # No checksum covers a member's name, and an optional array must not go missing unnoticed.
+    require(all(map(archive.has, about["arrays"])))
     settings, names = _settings(about["settings"], name), archive.text("names")
     users, items = _catalog(names["users"]), _catalog(names["items"])
     yield None

@@ -17,7 +17,7 @@ from mfplay.evaluation.metrics import baseline_levels
 from mfplay.explain.diagnosis import diagnose
 from mfplay.export.files import Where
 from mfplay.export.reading import read_saved
-from mfplay.export.saved import Saved, witness
+from mfplay.export.saved import Saved, difference
 from mfplay.fitted import Fitted
 from mfplay.messages import Message
 from mfplay.models import model_class
@@ -26,7 +26,6 @@ from mfplay.models.factor_model import FactorModel
 from mfplay.settings import Settings, updated
 from mfplay.steps import Steps, at_once, finish
 
-_ROUNDING = 1e-6  # of the largest prediction: machines add in different orders
 
 
 def open_experiment(where: Where) -> Fitted:
@@ -62,14 +61,6 @@ def restore(saved: Saved, settings: Settings) -> Steps[tuple[Model, Message | No
         return model, Message("note.saved.retrained", gap=gap)
     stand_in = SavedFactors if kind.predicts_ratings else SavedRanking
     return stand_in(saved, saved.factors, settings), Message("note.saved.factors", gap=gap)
-
-
-def difference(model: Model, split: Split, saved: Saved) -> Steps[float]:
-    """The largest gap between this model's predictions and the saved ones. 0 if it is rounding."""
-    now = np.concatenate(list((yield from witness(model, split)).values()))
-    then = np.concatenate(list(saved.predictions.values()))
-    gap = float(np.nan_to_num(np.abs(now - then), nan=np.inf).max().clip(max=1e15))
-    return gap if gap > _ROUNDING * np.abs(then).max() else 0.0
 
 
 def _put_in_place(model: Model, factors: Factors | None) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from mfplay.arrays import Floats
 from mfplay.data.ratings import Source
 from mfplay.data.splits import Split
@@ -18,6 +20,7 @@ VERSION = 1
 SUFFIX = ".mfplay"
 CHECKED_TRAINING = 1000  # the first training ratings, whose predictions are kept as well
 MOST_PINS = 100
+_ROUNDING = 1e-6  # of the largest prediction: machines add in different orders
 
 
 class Pin(NamedTuple):
@@ -64,3 +67,13 @@ def witness(model: Model, split: Split) -> Steps[dict[str, Floats]]:
         "train": (yield from model.predict_steps(split.train.select(slice(CHECKED_TRAINING)))),
         "heldout": (yield from model.predict_steps(split.heldout)),
     }
+
+
+def difference(model: Model, split: Split, saved: Saved) -> Steps[float]:
+    """The largest gap between this model's predictions and the saved ones. 0 if it is rounding."""
+    now = np.concatenate(list((yield from witness(model, split)).values()))
+    then = np.concatenate(list(saved.predictions.values()))
+    gap = float(np.nan_to_num(np.abs(now - then), nan=np.inf).max().clip(max=1e15))
+    return gap if gap > _ROUNDING * np.abs(then).max() else 0.0
+
+

@@ -47,6 +47,7 @@ def write_experiment(fitted: Fitted, pins: Sequence[Pin], out: IO[bytes]) -> Ste
         "format": FORMAT,
         "version": VERSION,
         "written_by": f"mfplay {__version__}",
+        "arrays": list(arrays),
         "data": {
             "name": source.name,
             "kind": source.kind,

@@ -7,8 +7,7 @@ from typing import Any
 
 from mfplay.evaluation.metrics import Epoch
 from mfplay.export.code import libraries_for, notebook, script
-from mfplay.export.restoring import difference
-from mfplay.export.saved import Pin, in_force, saved_in
+from mfplay.export.saved import Pin, difference, in_force, saved_in
 from mfplay.export.saving import write_experiment
 from mfplay.export.spreadsheet import csv_file
 from mfplay.export.tables import TABLES, lacking

@@ -26,7 +26,9 @@ export function findCharts(root: ParentNode, panelName: (name: string) => string
 /** The panel's `.swatch` elements with their labels, and its gradient between two numbers. */
 export function keyOf(chart: Element): Key {
   for (const around of surroundings(chart)) {
-    const shown = descendants(around).filter((each) => each instanceof HTMLElement && isShown(each));
+    const shown = descendants(around).filter(
+      (each) => each instanceof HTMLElement && isShown(each),
+    );
     const swatches = shown
       .filter((each) => each.matches(".swatch"))
       .map((each) => ({

@@ -66,7 +66,9 @@ async function fontFaces(text: string): Promise<string> {
     return `@font-face{font-family:"MF Inter";font-weight:100 900;unicode-range:${range};src:url(${await dataUrl(font)})}`;
   };
   const hasGreek = /\p{Script=Greek}/u.test(text);
-  return (await face(latin, "U+0-36F,U+2000-2215")) + (hasGreek ? await face(greek, "U+370-3FF") : "");
+  return (
+    (await face(latin, "U+0-36F,U+2000-2215")) + (hasGreek ? await face(greek, "U+370-3FF") : "")
+  );
 }
 
 /** Lays a figure out from top to bottom. */

@@ -1,7 +1,12 @@
 // Taking the results away: charts, tables, the whole experiment, or code.
 import { css, html, nothing } from "lit";
 import type { Message } from "../../runtime/protocol";
-import { EXTENSION, isExperiment, openExperiment, saveExperiment } from "../../state/experiment-file";
+import {
+  EXTENSION,
+  isExperiment,
+  openExperiment,
+  saveExperiment,
+} from "../../state/experiment-file";
 import { Failure, reasonOf } from "../../state/failure";
 import type { AskOptions } from "../../state/store";
 import { MODELS } from "../../state/table";
@@ -75,7 +80,9 @@ export default class ExportDialog extends Part {
   }
 
   private look(): void {
-    this.charts = findCharts(this.getRootNode() as ShadowRoot, (name) => this.store.t(`panel.${name}`));
+    this.charts = findCharts(this.getRootNode() as ShadowRoot, (name) =>
+      this.store.t(`panel.${name}`),
+    );
   }
 
   override render() {
@@ -155,7 +162,9 @@ export default class ExportDialog extends Part {
     if (this.job?.share !== undefined)
       return html`${t("progress.export")} <progress aria-label=${t("progress.export")} .value=${this.job.share}></progress>
         <button @click=${this.cancel}>${t("export.cancel")}</button>`;
-    return this.saved ? html`<p class="muted">${t("export.saved", { name: this.saved })}</p>` : nothing;
+    return this.saved
+      ? html`<p class="muted">${t("export.saved", { name: this.saved })}</p>`
+      : nothing;
   }
 
   private cancel(): void {
@@ -203,8 +212,9 @@ export default class ExportDialog extends Part {
     const settings = IN_CAPTION.filter((name) => uses.includes(name)).map((name) =>
       t(`export.caption.${name}`, { value: Number(run.settings[name]) }),
     );
-    if (uses.includes("epochs")) settings.push(t("export.caption.epoch", { value: player.epoch.peek() }));
-    return [run.data.name, t(`setting.model.${model}`), ...settings].join(" · ");
+    if (uses.includes("epochs"))
+      settings.push(t("export.caption.epoch", { value: player.epoch.peek() }));
+    return [run.data.name, t(`model.${model}`), ...settings].join(" · ");
   }
 
   private async open(event: Event): Promise<void> {
@@ -214,7 +224,8 @@ export default class ExportDialog extends Part {
     if (!file) return;
     this.cancel();
     try {
-      if (!isExperiment(file.name)) throw new Failure({ key: "error.export.suffix", args: { file: file.name } });
+      if (!isExperiment(file.name))
+        throw new Failure({ key: "error.export.suffix", args: { file: file.name } });
       await openExperiment(this.store, file);
       this.store.dialog.value = null;
     } catch (error) {

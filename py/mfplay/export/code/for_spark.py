@@ -4,7 +4,6 @@ import math
 import re
 
 from mfplay.data.ratings import Source
-from mfplay.data.readers.entries import missing_number
 from mfplay.export.code import spark_parts as parts
 from mfplay.export.code.script import (
     Script,
@@ -88,6 +87,8 @@ def _layout(source: Source, path: str) -> Layout | None:
     encoding = _ENCODINGS.get(str(options.get("encoding")))
     if titled or not (plain and encoding and options["separator"] and place.keys() >= set(roles)):
         return None
+    from mfplay.data.readers.entries import missing_number  # loaded by now, as a file was read
+
     layout: Layout = {
         "separator": SEPARATORS[str(options["separator"])],
         "header": options["header"],

@@ -1,0 +1,107 @@
+"""The generated scripts, run against the real libraries."""
+
+import json
+import shutil
+
+import pytest
+
+import mfplay
+from mfplay.settings.table import MODELS
+from samples import DATA
+
+
+def run(text):
+    names = {}
+    exec(text, names)
+    return names
+
+
+def printed(fitted, library, capsys, **files):
+    run(fitted.code(library, **files))
+    return float(capsys.readouterr().out.split()[-1])
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    """A fifth of the films' ratings, in a file."""
+    folder = tmp_path_factory.mktemp("small")
+    films = mfplay.load("films")
+    mfplay.fit(films.select(films.user < 140), model="mean", heldout_share=0).export(folder, ["split"])
+    return folder / "train.csv"
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_mfplay_script_repeats_the_run(model):
+    fitted = mfplay.fit("music", model=model, epochs=2, split="user", train_share=0.1, seed=3)
+    assert run(fitted.code())["fitted"].curve == fitted.curve
+
+
+def test_names_and_paths_stay_text_in_the_script_and_the_notebook(tmp_path, cli):
+    path = tmp_path / "a'''b\nraise SystemExit #{0}\\ ñ\".csv"
+    shutil.copy(DATA / "inputs/markup-in-names.csv", path)
+    outcome = cli("fit", path, "--heldout", path, "--swap", "--json", "--out", tmp_path / "out")
+    notebook = json.loads((tmp_path / "out/run_mfplay.ipynb").read_text("utf-8"))
+    cells = [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    for text in ("\n".join(cells), (tmp_path / "out/run_mfplay.py").read_text("utf-8")):
+        fitted = run(text)["fitted"]
+        assert fitted.heldout_rmse == json.loads(outcome.out)["heldout_rmse"]
+        assert "=1+1" in fitted.split.train.users.ids
+    assert len(run((tmp_path / "out/run_surprise.py").read_text("utf-8"))["predictions"]) == 4
+
+
+def test_an_opened_experiment_continues_from_its_file(tmp_path):
+    fitted = mfplay.fit("music", model="als", epochs=2, train_share=0.3)
+    fitted.save(tmp_path / "a.mfplay")
+    assert run(mfplay.Fitted.open(tmp_path / "a.mfplay").code())["fitted"].curve == fitted.curve
+
+
+@pytest.mark.parametrize(
+    ("settings", "within"),
+    [
+        ({"model": "mean"}, 1e-9),
+        ({"model": "biases"}, 1e-4),
+        ({"model": "biases", "reg_scale": "rating"}, 0.02),
+        ({"model": "sgd"}, 0.01),
+        ({"model": "sgd", "k": 0}, 0.003),
+        ({"model": "sgd", "biases": False}, 0.02),
+        ({"model": "sgd", "reg_scale": "vector", "reg_bias": 4}, 0.02),
+        ({"model": "als"}, 0.02),
+        ({"model": "svdpp", "epochs": 10}, 0.01),
+        ({"model": "timesvdpp", "epochs": 10}, 0.03),
+        ({"model": "nmf"}, 0.04),
+        ({"model": "knn-user"}, 1e-3),
+        ({"model": "knn-item", "similarity": "msd", "centre": "mean", "shrinkage": 0}, 0.005),
+        ({"model": "knn-user", "similarity": "cosine", "centre": "none", "shrinkage": 0}, 0.005),
+    ],
+    ids=str,
+)
+def test_surprise_gets_about_the_same_error(small, capsys, settings, within):
+    fitted = mfplay.fit(small, **settings)
+    theirs = printed(fitted, "surprise", capsys, data=small)
+    assert theirs == pytest.approx(fitted.heldout_rmse[-1], abs=within)
+
+
+@pytest.mark.parametrize(
+    ("data", "settings", "within"),
+    [
+        ("plays", {"model": "ials"}, 0.03),
+        ("films", {"model": "ials", "confidence": "linear", "k": 6, "top_n": 5}, 0.03),
+        ("plays", {"model": "bpr"}, 0.4),  # It samples differently, as the script says.
+    ],
+)
+def test_implicit_ranks_about_as_well(capsys, data, settings, within):
+    fitted = mfplay.fit(data, **settings)
+    ours = fitted.evaluate().ranking["ndcg"]
+    assert printed(fitted, "implicit", capsys) == pytest.approx(ours, rel=within)
+
+
+def test_a_difference_is_stated_only_where_it_applies():
+    def says(words, **settings):
+        text = mfplay.fit("miniature", epochs=1, **settings).code("surprise")
+        return words in " ".join(text.replace("#", "").split())
+
+    assert says("not once for each vector", reg_scale="vector")
+    assert not says("not once for each vector")
+    assert says("start factors are not passed on")
+    assert says("are not shrunk", model="knn-user", similarity="msd")
+    assert not says("are not shrunk", model="knn-user")
