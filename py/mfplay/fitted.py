@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +21,11 @@ from mfplay.models.biases import baseline
 from mfplay.settings import Settings, check, updated
 from mfplay.steps import finish
 
+if TYPE_CHECKING:
+    from mfplay.export.saved import Pin
+
 Id = str | int
+Where = str | PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,6 +118,43 @@ class Fitted:
             names = genres.replace("|", ",").split(",") if isinstance(genres, str) else genres
             return finish(like_genres(self.model, names, n, min_ratings))
         raise PlaygroundError("error.similar.either")
+
+    # mfplay.export is imported on first use, so that the page starts without it.
+
+    def save(self, path: Where) -> None:
+        """The whole experiment, ratings included, as one .mfplay file."""
+        from mfplay.export.folder import save
+
+        save(self, path)
+
+    @staticmethod
+    def open(path: Where) -> "Fitted":
+        """An experiment that `save` or the page wrote."""
+        from mfplay.export.restoring import open_experiment
+
+        return open_experiment(path)
+
+    @property
+    def pins(self) -> list["Pin"]:
+        """The runs that were pinned in the saved experiment that this data came from."""
+        from mfplay.export.saved import saved_in
+
+        saved = saved_in(self.split)
+        return saved.pins if saved else []
+
+    def export(self, folder: Where, only: Sequence[str] = (), **files: object) -> list[Path]:
+        """Writes tables and scripts: see docs/export.md. `files` are as in `code`."""
+        from mfplay.export.folder import input_files, write_folder
+
+        names = only.split(",") if isinstance(only, str) else list(only)
+        return write_folder(self, folder, names, input_files(self, files))
+
+    def code(self, library: str = "mfplay", **files: object) -> str:
+        """This run as a script. `files` has the paths that it is to read, such as `data`."""
+        from mfplay.export.code import script
+        from mfplay.export.folder import input_files
+
+        return script(self, library, input_files(self, files)).text()
 
     def _list_length(self, n: int | None) -> int:
         return updated(check({"top_n": n}), self.settings).top_n

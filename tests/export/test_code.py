@@ -26,13 +26,15 @@ def small(tmp_path_factory):
     """A fifth of the films' ratings, in a file."""
     folder = tmp_path_factory.mktemp("small")
     films = mfplay.load("films")
-    mfplay.fit(films.select(films.user < 140), model="mean", heldout_share=0).export(folder, ["split"])
+    mfplay.fit(films.select(films.user < 140), model="mean", heldout_share=0).export(
+        folder, ["split"]
+    )
     return folder / "train.csv"
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_the_mfplay_script_repeats_the_run(model):
-    fitted = mfplay.fit("music", model=model, epochs=2, split="user", train_share=0.1, seed=3)
+    fitted = mfplay.fit("films", model=model, epochs=2, split="user", train_share=0.1, seed=3)
     assert run(fitted.code())["fitted"].curve == fitted.curve
 
 

@@ -72,12 +72,14 @@ def test_the_sample_of_version_1_opens_whole():
 
 def test_the_file_serves_as_data(tmp_path, cli):
     path = tmp_path / "saved.mfplay"
-    flags = "--model als --k 3 --reg-scale vector --reg 2 --train-share 0.5 --json".split()
+    flags = ["--model=als", "--k=3", "--reg-scale=vector", "--reg=2", "--train-share=0.5", "--json"]
     first = json.loads(cli("fit", "music", *flags, "--save", path).out)
     again = json.loads(cli("fit", path, "--json").out)
     assert again == first
     longer = json.loads(cli("fit", path, "--epochs", 20, "--json").out)
-    assert longer["heldout_rmse"][:15] == first["heldout_rmse"] and len(longer["heldout_rmse"]) == 20
+    assert (
+        longer["heldout_rmse"][:15] == first["heldout_rmse"] and len(longer["heldout_rmse"]) == 20
+    )
     other = json.loads(cli("fit", path, "--model", "sgd", "--json").out)
     assert other["baselines"] == first["baselines"] and other["settings"]["reg-scale"] == "rating"
 

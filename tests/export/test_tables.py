@@ -41,7 +41,9 @@ def test_names_stay_text_and_come_back_unchanged(tmp_path, name):
 
 def test_the_writer_keeps_numbers_and_escapes_text():
     written = csv_file(["a", "b"], [["-2+3", -0.1 - 0.2], ['say "ñ"', float("nan")]])
-    assert written.decode() == '\ufeff"a","b"\r\n"\'-2+3",-0.30000000000000004\r\n"say ""ñ""",""\r\n'
+    assert (
+        written.decode() == '\ufeff"a","b"\r\n"\'-2+3",-0.30000000000000004\r\n"say ""ñ""",""\r\n'
+    )
 
 
 @pytest.mark.parametrize("data", ["plays", random_ratings(weights=True)])

@@ -35,7 +35,9 @@ def submit(folder, *paths):
 def write(path, ratings, line, header=""):
     users, items = ratings.users.ids, ratings.items.ids
     rows = zip(ratings.user, ratings.item, ratings.value, strict=True)
-    lines = (line.format(u=users[u], i=items[i], r=r, c=f"{r}".replace(".", ",")) for u, i, r in rows)
+    lines = (
+        line.format(u=users[u], i=items[i], r=r, c=f"{r}".replace(".", ",")) for u, i, r in rows
+    )
     path.write_text(header + "\n".join(lines), "utf-8")
 
 
@@ -44,7 +46,7 @@ def test_the_same_objective_gives_the_same_error_on_the_users_own_files(tmp_path
     files = tmp_path / "it's [my] $data.csv", tmp_path / "test.dat"
     write(files[0], train, '{c};"Film; ""{i}"" ñ";0{u}', "Bewertung;Film;Nutzer\n")
     write(files[1], heldout, '0{u}::Film; "{i}" ñ::{r}')
-    flags = "--model als --no-biases --k 4 --reg 0.1 --epochs 30 --only spark --json".split()
+    flags = ["--model=als", "--no-biases", "--k=4", "--reg=0.1", "--epochs=30", "--only=spark"]
     outcome = cli("fit", files[0], "--heldout", files[1], *flags, "--out", tmp_path / "out")
     assert outcome.status == 0, outcome.err
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["run_spark.py"]

@@ -2,11 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from os import PathLike
 
 from mfplay.data.builtin import BUILT_IN
 from mfplay.data.ratings import Ratings, Understood
 from mfplay.settings import Settings, names_in
 from mfplay.steps import Steps
+
+
+def is_experiment(data: object) -> bool:
+    """Whether this is the path or the URL of a saved experiment."""
+    name = str(data).lower() if isinstance(data, str | PathLike) else ""
+    return (name.partition("?")[0] if "://" in name else name).endswith(".mfplay")
 
 
 def open_ratings(settings: Settings, objects: Mapping[str, object] = {}) -> Steps[Ratings]:
@@ -23,6 +30,10 @@ def open_ratings(settings: Settings, objects: Mapping[str, object] = {}) -> Step
     elif isinstance(data, str) and data.lower() in BUILT_IN:
         whole = BUILT_IN[data.lower()]()
         built = replace(whole, source=replace(whole.source, understood=Understood(whole)))
+    elif is_experiment(data):
+        from mfplay.export.reading import read_saved
+
+        built = (yield from read_saved(data)).split.train
     if built is not None:
         del given["data"]
         if not given:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mfplay.data.builtin import BUILT_IN
+from mfplay.data.sources import is_experiment
 from mfplay.export.code import LIBRARIES, libraries_for, notebook, script
 from mfplay.export.files import Where, replacing
-from mfplay.export.saved import SUFFIX, saved_in
+from mfplay.export.saved import saved_in
 from mfplay.export.saving import write_experiment
 from mfplay.export.tables import TABLES, lacking
 from mfplay.fitted import Fitted
@@ -34,7 +35,7 @@ def check_names(only: Iterable[str]) -> None:
 
 def check_suffix(where: Where) -> None:
     """The ending is how `data` is known to be an experiment."""
-    if not str(where).lower().endswith(SUFFIX):
+    if not is_experiment(where):
         raise PlaygroundError("error.export.suffix", file=str(where))
 
 
@@ -49,7 +50,7 @@ def input_files(fitted: Fitted, given: Mapping[str, object]) -> Choices:
     source = fitted.split.train.source
     known = {name: getattr(fitted.settings, name) for name in names_in("data", "reading")}
     known["swap"] = known["swap"] or None
-    if not (saved_in(fitted.split) and str(known["data"]).lower().endswith(SUFFIX)):
+    if not (saved_in(fitted.split) and is_experiment(known["data"])):
         known["data"] = source.name
     if source.heldout is not None and source.heldout.source.name not in (source.name, *BUILT_IN):
         known["heldout"] = source.heldout.source.name

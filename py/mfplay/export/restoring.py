@@ -8,11 +8,8 @@ release, the saved factors stand in for it.
 import warnings
 from dataclasses import replace
 
-import numpy as np
-
 from mfplay.arrays import Floats, Ints, row_dots
 from mfplay.data.ratings import Ratings
-from mfplay.data.splits import Split
 from mfplay.evaluation.metrics import baseline_levels
 from mfplay.explain.diagnosis import diagnose
 from mfplay.export.files import Where
@@ -25,7 +22,6 @@ from mfplay.models.base import Factors, Model
 from mfplay.models.factor_model import FactorModel
 from mfplay.settings import Settings, updated
 from mfplay.steps import Steps, at_once, finish
-
 
 
 def open_experiment(where: Where) -> Fitted:

@@ -17,7 +17,6 @@ from mfplay.steps import Steps
 
 FORMAT = "mfplay-experiment"
 VERSION = 1
-SUFFIX = ".mfplay"
 CHECKED_TRAINING = 1000  # the first training ratings, whose predictions are kept as well
 MOST_PINS = 100
 _ROUNDING = 1e-6  # of the largest prediction: machines add in different orders
@@ -75,5 +74,3 @@ def difference(model: Model, split: Split, saved: Saved) -> Steps[float]:
     then = np.concatenate(list(saved.predictions.values()))
     gap = float(np.nan_to_num(np.abs(now - then), nan=np.inf).max().clip(max=1e15))
     return gap if gap > _ROUNDING * np.abs(then).max() else 0.0
-
-

@@ -81,7 +81,10 @@ def compared(scene: Scene) -> Steps[Answer]:
     model = yield from scene.run.history.model_at(epoch)
     if gap := (yield from difference(model, scene.split, saved)):
         pin = _for_page(_public(scene.settings), saved.curve, True)
-        return {"epoch": epoch, "differs": {"note": Message("note.saved.page", gap=gap), "pin": pin}}
+        return {
+            "epoch": epoch,
+            "differs": {"note": Message("note.saved.page", gap=gap), "pin": pin},
+        }
     return {"epoch": epoch, "differs": None}
 
 

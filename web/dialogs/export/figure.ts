@@ -7,6 +7,7 @@ import { dataUrl, drawingOf, node, pngOf } from "./drawing";
 const FAMILY = '"MF Inter", Inter, Helvetica, Arial, sans-serif';
 const [MARGIN, LINE, LEAST_WIDTH] = [20, 18, 320];
 const [PNG_SCALE, MOST_PIXELS] = [3, 16e6]; // Safari's canvases hold no more
+const FONT_MS = 120;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a name may hold them, and XML may not
 const NOT_XML = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 
@@ -51,7 +52,11 @@ export async function rasterOf({ svg, width, height }: Figure): Promise<Blob> {
     const canvas = document.createElement("canvas");
     const scale = Math.min(PNG_SCALE, Math.sqrt(MOST_PIXELS / (width * height)));
     [canvas.width, canvas.height] = [width * scale, height * scale];
-    canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+    // An image loads its fonts only once it is drawn, and no event says when it has them.
+    for (const pause of [FONT_MS, FONT_MS, 0]) {
+      canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+      await new Promise((resume) => setTimeout(resume, pause));
+    }
     return await pngOf(canvas);
   } finally {
     URL.revokeObjectURL(image.src);
@@ -63,7 +68,7 @@ async function fontFaces(text: string): Promise<string> {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`${response.status} ${url}`);
     const font = new Blob([await response.arrayBuffer()], { type: "font/woff2" });
-    return `@font-face{font-family:"MF Inter";font-weight:100 900;unicode-range:${range};src:url(${await dataUrl(font)})}`;
+    return `@font-face{font-family:"MF Inter";font-weight:100 900;font-display:swap;unicode-range:${range};src:url(${await dataUrl(font)})}`;
   };
   const hasGreek = /\p{Script=Greek}/u.test(text);
   return (

@@ -2,28 +2,79 @@
 
 import argparse
 import json
+import sys
+import warnings
+from pathlib import Path
 
-from mfplay.cli.options import add_settings
+from mfplay.cli.options import add_settings, chosen
 from mfplay.cli.training import train
+from mfplay.data.builtin import BUILT_IN
+from mfplay.data.sources import is_experiment
 from mfplay.evaluation.report import Report
 from mfplay.fitted import Fitted
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models import model_class
-from mfplay.settings import public
+from mfplay.settings import Choices, names_in, public
+from mfplay.steps import finish
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
     parser.add_argument("--report", action="store_true", help=str(Message("report.help")))
+    flags = parser.add_argument_group("export")
+    for name, shape in (("save", "FILE"), ("out", "DIR"), ("only", "NAMES")):
+        flags.add_argument(f"--{name}", metavar=shape, help=str(Message(f"export.help.{name}")))
 
 
 def run(args: argparse.Namespace) -> None:
-    fitted = train(args)
+    only = [name.strip() for name in args.only.split(",")] if args.only else []
+    if only and not args.out:
+        raise PlaygroundError("error.export.only")
+    if args.save or only:  # A slip should show before the training, not after it.
+        from mfplay.export.folder import check_names, check_suffix
+
+        check_names(only)
+        if args.save:
+            check_suffix(args.save)
+    fitted = _continued(args) if is_experiment(args.data) else train(args)
     wanted = args.report or fitted.settings.metric != "rmse"
     report = fitted.evaluate() if wanted and not fitted.diverged_at else None
     print(json.dumps(_as_json(fitted, report)) if args.json else _as_text(fitted, report))
+    if args.save:
+        fitted.save(args.save)
+    if args.out:
+        fitted.export(args.out, only, **_full_paths(chosen(args)))
     if fitted.diverged_at:
         raise PlaygroundError(fitted.diagnosis.key, **fitted.diagnosis.args)
+
+
+def _continued(args: argparse.Namespace) -> Fitted:
+    """A saved experiment as it is, or trained again with the flags on top of its settings."""
+    from mfplay.export.reading import read_saved
+
+    given = chosen(args)
+    if given.keys() == {"data"}:
+        with warnings.catch_warnings(record=True, action="always") as notes:
+            fitted = Fitted.open(args.data)
+        for note in notes:
+            print(note.message, file=sys.stderr)
+        return fitted
+    saved = finish(read_saved(args.data))
+    settings = saved.split.train.source.presets.get(
+        str(given.get("model", saved.settings["model"]))
+    )
+    return train(argparse.Namespace(**(settings or {}) | given))
+
+
+def _full_paths(given: Choices) -> dict[str, str]:
+    """So that a script finds its files from any folder."""
+    files = {name: str(given[name]) for name in names_in("data") if given.get(name)}
+    return {
+        name: file
+        if "://" in file or (name == "data" and file.lower() in BUILT_IN)
+        else str(Path(file).expanduser().absolute())
+        for name, file in files.items()
+    }
 
 
 def _used_settings(fitted: Fitted) -> dict[str, object]:

@@ -1,0 +1,74 @@
+import base64
+import csv
+from xml.etree import ElementTree
+
+import pytest
+
+import mfplay
+from mfplay.settings.table import MODELS
+from samples import DATA, random_ratings
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+INK_IN_CAPTION = """async (png) => {
+  const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt());
+  const image = await createImageBitmap(new Blob([bytes]));
+  const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+  pen.drawImage(image, 0, 0);
+  return pen.getImageData(0, 130, image.width, 40).data.filter((level) => level < 150).length;
+}"""
+
+
+def take(playground, button, folder):
+    with playground.page.expect_download() as download:
+        playground.click(button)
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+def choose(playground, path):
+    playground.forget_events()
+    playground.page.locator('input[accept=".mfplay"]').set_input_files(path)
+
+
+def test_charts_tables_and_code(visit, tmp_path):
+    playground = visit("epochs=3")
+    playground.click("Export")
+    png = base64.b64encode(take(playground, "Error as PNG", tmp_path).read_bytes()).decode()
+    assert playground.page.evaluate(INK_IN_CAPTION, png) > 1000
+    svg = take(playground, "Taste map as SVG", tmp_path).read_text("utf-8")
+    assert {"Taste map", "Drama"} <= set(ElementTree.fromstring(svg).itertext())
+    assert "var(" not in svg and "data:font/woff2" in svg
+    with take(playground, "curves.csv", tmp_path).open(encoding="utf-8-sig") as file:
+        curve = [float(row["heldout_rmse"]) for row in csv.DictReader(file)]
+    exec(take(playground, "Download script", tmp_path).read_text("utf-8"), names := {})
+    assert curve == pytest.approx(names["fitted"].heldout_rmse, abs=1e-9) and len(curve) == 3
+
+
+def test_every_model_goes_from_python_to_the_page_and_back(visit, tmp_path):
+    playground = visit("data=worked")
+    for model in MODELS:
+        fitted = mfplay.fit(random_ratings(), model=model, epochs=3)
+        fitted.save(tmp_path / f"{model}.mfplay")
+        playground.click("Export")
+        choose(playground, tmp_path / f"{model}.mfplay")
+        assert playground.wait()["heldoutRmse"] == pytest.approx(fitted.heldout_rmse[-1], abs=1e-6)
+        playground.page.get_by_role("dialog").wait_for(state="hidden")
+        playground.click("Export")
+        back = mfplay.Fitted.open(take(playground, "Save experiment", tmp_path))
+        items = fitted.split.train.items.ids
+        assert back.predict("u0", items) == pytest.approx(fitted.predict("u0", items), abs=1e-6)
+        assert playground.events("mf-error") == []
+        playground.page.keyboard.press("Escape")
+
+    playground.click("Export")
+    choose(playground, DATA / "version-1.mfplay")
+    playground.page.get_by_role("dialog").wait_for(state="hidden")
+    assert playground.wait()["heldoutRmse"] == pytest.approx(0.3691, abs=5e-5)
+    playground.click("Export")
+    (tmp_path / "cut.mfplay").write_bytes((DATA / "version-1.mfplay").read_bytes()[:-500])
+    choose(playground, tmp_path / "cut.mfplay")
+    playground.page.get_by_role("dialog").get_by_text("cut.mfplay is damaged").wait_for()
+    assert playground.wait()["heldoutRmse"] == pytest.approx(0.3691, abs=5e-5)
+    [pin] = mfplay.Fitted.open(take(playground, "Save experiment", tmp_path)).pins
+    assert pin.same_data and pin.settings["k"] == 0 and len(pin.curve) == 300
