@@ -62,7 +62,8 @@ def write_folder(fitted: Fitted, folder: Where, only: list[str], files: Choices)
     check_names(only)
     reasons, libraries = lacking(fitted), libraries_for(fitted.settings.model)
     wanted = only or [name for name in FILES_OF if name not in LIBRARIES or name in libraries]
-    texts, tables = {}, []
+    texts: dict[str, str] = {}
+    tables: list[str] = []
     for name in wanted:
         first = FILES_OF[name][0]
         if first not in TABLES:
