@@ -177,6 +177,7 @@ def test_the_better_rmse_loses_the_top_ten():
 def test_blanks_give_most_of_the_gain_on_plays_and_confidence_the_rest():
     assert ordered("implicit", "stars", "popular", "linear", "log", "flat", "target", "gentle")
     f = figures("implicit")
+    assert f["target"] > f["flat"] + 0.003  # visibly, at three decimals
     assert f["flat"] - f["stars"] > 5 * (f["gentle"] - f["flat"])
 
 

@@ -36,7 +36,7 @@ def violations(playground):
 
 
 def test_the_first_two_lessons_from_the_menu(visit):
-    playground = visit("k=3&theme=dark")
+    playground = visit("k=3&theme=dark&panels=error,map")
     page = playground.page
     playground.click("Lessons")
     expect(page.locator("mf-dialogs-lessons li")).to_have_count(12)
@@ -90,7 +90,8 @@ def test_the_first_two_lessons_from_the_menu(visit):
     playground.click("Leave lesson")
     expect(page.locator("mf-lessons")).to_have_count(0)
     settings = page.locator("mf-playground").evaluate("element => element.settings")
-    assert settings["theme"] == "dark" and not {"lesson", "panels"} & set(settings)
+    assert (settings["theme"], settings["panels"]) == ("dark", "error,map")
+    assert "lesson" not in settings
 
 
 def test_rotation_and_the_simulations_on_a_phone(visit):

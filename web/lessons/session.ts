@@ -22,6 +22,8 @@ export class Session {
   readonly done = signal<number[]>([]);
   /** Where the scrubber is to go once the step's run has finished. */
   wantedEpoch?: number;
+  /** The panels and controls that were chosen before the lesson chose its own. */
+  private readonly before: Changes;
 
   constructor(
     private readonly store: Store,
@@ -29,6 +31,12 @@ export class Session {
     lesson: Lesson,
   ) {
     this.lesson = signal(lesson);
+    const chosen = store.choices.peek();
+    // After a reload, the link already holds the lesson's own panels.
+    const theirs = this.pageSettings.filter(
+      (n) => !this.allSettings.some((s) => s[n] === chosen[n] && n in s),
+    );
+    this.before = Object.fromEntries(theirs.map((name) => [name, chosen[name] ?? null]));
   }
 
   get step(): Step {
@@ -115,7 +123,7 @@ export class Session {
 
   /** The run stays, to play on with. Panels and controls that the lesson hid come back. */
   leave(next: string | null = null): void {
-    this.store.choose({ ...unset(this.pageSettings), lesson: next });
+    this.store.choose({ ...unset(this.pageSettings), ...this.before, lesson: next });
   }
 
   private get settings(): Changes {
@@ -123,9 +131,12 @@ export class Session {
     return { ...this.lesson.value.settings, ...this.step.settings, ...trial };
   }
 
-  private get pageSettings(): string[] {
+  private get allSettings(): Changes[] {
     const { settings, steps } = this.lesson.peek();
-    const all = [settings, ...steps.flatMap((step) => [step.settings, step.try?.settings])];
-    return namesIn("page").filter((name) => all.some((each) => each && name in each));
+    return [settings, ...steps.flatMap((step) => [step.settings ?? {}, step.try?.settings ?? {}])];
+  }
+
+  private get pageSettings(): string[] {
+    return namesIn("page").filter((name) => this.allSettings.some((each) => name in each));
   }
 }

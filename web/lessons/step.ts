@@ -98,6 +98,7 @@ class LessonStep extends Part {
         <p>${this.says()}</p>
         ${problem ? html`<p class="problem" role="alert">${store.say(problem)}</p>` : nothing}
       </div>
+      <p class="room" aria-hidden="true"><strong>${store.t("lesson.right")}</strong> ${step.try?.goal && this.fill(step.why ?? "")}</p>
       <div class="acts">
         ${asking ? answers(store, asking, this.fill, reply) : html`${knobs(store, session, this.fill)}${this.onward()}`}
       </div>

@@ -5,6 +5,7 @@ export const barStyles = css`
   .bar {
     display: grid; gap: 10px 24px; margin: -6px 0 8px; padding: 10px 14px; border-radius: 10px;
     grid-template-columns: 220px minmax(0, 1fr) 290px; grid-template-rows: minmax(102px, auto);
+    grid-template-areas: ". says .";
     background: var(--accent-wash);
   }
   .head { display: grid; align-content: space-between; }
@@ -16,12 +17,12 @@ export const barStyles = css`
   .steps .done { background: var(--paper); border-color: var(--good); color: var(--good); }
   .steps button[aria-current], .steps button[aria-current]:hover:enabled { background: var(--ink); border-color: var(--ink); color: var(--paper); }
   @container (max-width: 1150px) {
-    .bar { grid-template-columns: minmax(0, 1fr) 260px; grid-template-rows: auto minmax(122px, auto); row-gap: 6px; }
+    .bar { grid-template-columns: minmax(0, 1fr) 260px; grid-template-rows: auto minmax(122px, auto); grid-template-areas: ". ." "says ."; row-gap: 6px; }
     .head { grid-column: 1 / -1; display: flex; flex-wrap: wrap; gap: 4px 14px; align-items: center; justify-content: space-between; }
     h2 { margin-inline-end: auto; }
   }
   @container (max-width: 640px) {
-    .bar { grid-template-columns: minmax(0, 1fr); grid-template-rows: none; margin: 0; padding-inline: 12px; }
+    .bar { grid-template-columns: minmax(0, 1fr); grid-template-rows: none; grid-template-areas: "." "says"; margin: 0; padding-inline: 12px; }
     .head { column-gap: 4px; }
     h2 { flex-basis: 100%; }
   }
@@ -31,7 +32,9 @@ export const barStyles = css`
 
 export const stepStyles = css`
   :host { display: contents; }
-  .says { max-width: 100ch; overflow-wrap: anywhere; outline: 0; }
+  .says, .room { grid-area: says; max-width: 100ch; overflow-wrap: anywhere; outline: 0; }
+  /* A goal is reached in mid-drag. With room kept for the explanation, the slider stays put. */
+  .room { visibility: hidden; }
   b, strong { font-weight: 620; }
   b { font-variant-numeric: tabular-nums; }
   .right { color: var(--good); }
@@ -51,7 +54,7 @@ export const stepStyles = css`
   .knob input { grid-column: 1 / -1; }
   .picture { grid-column: 1 / -1; padding: 14px 16px 10px; border-radius: 8px; background: var(--paper); --chart-height: 300px; }
   @container (max-width: 640px) {
-    .says { font-size: 13.5px; }
+    .says, .room { font-size: 13.5px; }
     .acts { gap: 6px; }
     .picture { padding: 10px 8px 6px; margin-inline: -6px; --chart-height: 250px; }
   }

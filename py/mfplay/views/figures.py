@@ -12,7 +12,6 @@ import numpy as np
 from mfplay.data.splits import hold_out
 from mfplay.evaluation.errors import error_of
 from mfplay.evaluation.metrics import baseline_levels, heldout_score
-from mfplay.evaluation.sweep import VALIDATION_SHARE
 from mfplay.explain.diagnosis import best_epoch
 from mfplay.explain.rotation import correlations, turned
 from mfplay.explain.simulations import feedback_loop, self_selection
@@ -136,6 +135,9 @@ def _bias_share(scene: Scene, given: Given) -> Steps[float | None]:
 @_retrains
 def _validation(scene: Scene, given: Given) -> Steps[float | None]:
     """On the split that a sweep uses."""
+    # In the page, this import is a download that the other figures can do without.
+    from mfplay.evaluation.sweep import VALIDATION_SHARE
+
     aside = updated({"heldout_share": VALIDATION_SHARE}, scene.settings)
     train, validation = hold_out(scene.split.train, aside)
     return (yield from error_of((yield from trained(train, scene.settings)), validation))

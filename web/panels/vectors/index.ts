@@ -66,6 +66,7 @@ export default class VectorsPanel extends Part {
       diverging(value, store.appearance.dark.value),
     );
     return html`<div class="stack">
+      <mf-planted .store=${store}></mf-planted>
       <div class="row">
         <p class="intro muted">${t("vectors.intro")}</p>
         <span class="row small muted" ?hidden=${!tables.k}>
@@ -80,7 +81,6 @@ export default class VectorsPanel extends Part {
         <mf-heat-map side="user" .store=${store} .tables=${tables}></mf-heat-map>
         <mf-heat-map side="item" .store=${store} .tables=${tables}></mf-heat-map>
       </div>
-      <mf-planted .store=${store}></mf-planted>
       ${tables.k ? this.factors(tables) : nothing}
     </div>`;
   }

@@ -23,7 +23,7 @@ class Planted extends Part {
     Part.styles,
     css`
       :host { display: contents; }
-      section { padding-top: 8px; }
+      section { padding-bottom: 14px; border-bottom: 1px solid var(--grid); }
       .pair { display: grid; gap: 16px; grid-template-columns: repeat(2, minmax(0, 1fr)); }
       figure { max-width: 240px; }
       figcaption { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 8px; }
