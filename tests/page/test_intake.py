@@ -176,6 +176,13 @@ def test_slots_questions_and_options(visit, site):
     press(playground, "Remove plays.csv")
     assert settings(playground) == {}
 
+    drop(playground, {"bad.mfplay": "not an experiment"}, "mf-error")
+    expect(dialog.get_by_role("alert")).to_contain_text("still in use")
+    assert settings(playground) == {}
+    drop(playground, {"saved.mfplay": (ROOT / "tests/data/version-1.mfplay").read_bytes()}, None)
+    expect(dialog.get_by_role("heading", level=3)).to_have_text("What was read from saved.mfplay")
+    assert "model" in settings(playground)  # The saved settings came along.
+
 
 def test_limits_and_cancelling(visit, tmp_path):
     playground = visit("data=worked")

@@ -1,6 +1,8 @@
 // Your data: bring files in, see what was understood of them, and change it.
 import { signal } from "@preact/signals-core";
 import { html, nothing } from "lit";
+import { isExperiment, openExperiment } from "../../state/experiment-file";
+import { reasonOf } from "../../state/failure";
 import { fileName, isBuiltIn, LIMITS } from "../../state/files";
 import { intakeOf } from "../../state/intake";
 import { input } from "../../ui/fields";
@@ -171,7 +173,12 @@ export default class YourData extends Part {
     const { store } = this;
     const intake = intakeOf(store);
     this.aimed = undefined;
-    if (!files.length) return;
+    const saved = files.find((file) => isExperiment(file.name));
+    if (saved) {
+      intake.dismiss();
+      openExperiment(store, saved).catch((error) => intake.fail(reasonOf(error)));
+    }
+    if (saved || !files.length) return;
     const awaited = SLOTS.filter((name) => store.files.lacks(intake.wanted[name] ?? ""));
     const values = [...files].sort((a, b) => b.size - a.size).map((file) => store.files.add(file));
     place(store, values, slot, awaited);
