@@ -1,14 +1,23 @@
 """Uses a playground in a real browser, as a student would."""
 
+from pathlib import Path
+
 from playwright.sync_api import TimeoutError, expect
 
 expect.set_options(timeout=20_000)
 
+AXE = Path(__file__).parents[1] / "node_modules/axe-core/axe.min.js"
 RECORDER = """
 window.events = [];
 for (const type of ["mf-epoch", "mf-done", "mf-error"])
   addEventListener(type, (event) => events.push({ type, ...event.detail }));
 """
+
+
+def axe_faults(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    return page.evaluate("axe.run().then(r => r.violations.map(v => [v.id, v.nodes[0].html]))")
 
 
 class Playground:

@@ -4,8 +4,8 @@ A function that returns `Steps[T]` does a few milliseconds of work between yield
 a T. Call it with `yield from` inside other steps, or with `finish` anywhere else.
 """
 
-from collections.abc import Generator
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Generator
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -82,3 +82,9 @@ class Recent(Generic[T]):
         while len(self._work) > self._size:
             del self._work[next(iter(self._work))]
         return self._work[key].wait()
+
+    def drop(self, unwanted: Callable[[Any], bool]) -> bool:
+        """Forgets work that failed, and work with such a key. Says whether there was any."""
+        before = len(self._work)
+        self._work = {k: w for k, w in self._work.items() if not (w.failure or unwanted(k))}
+        return len(self._work) < before

@@ -1,9 +1,11 @@
 """The data and runs that all the playgrounds on a page share."""
 
-from mfplay.data.library import Library
+import gc
+
+from mfplay.data.library import Library, is_gone, sources
 from mfplay.history import BUDGET_BYTES
 from mfplay.run import Run, identity, resolve, start_run
-from mfplay.settings import Choices, Settings, updated
+from mfplay.settings import Choices, Settings, Value, updated
 from mfplay.steps import Steps
 
 _MOST_RUNS = 16
@@ -17,12 +19,15 @@ class Workshop:
 
     def forget(self) -> None:
         self.library = Library()
-        self._runs: dict[object, Run] = {}
+        self._runs: dict[tuple[tuple[Value, ...], object, object], Run] = {}
 
     def run_for(self, choices: Choices) -> Steps[tuple[Settings, Run]]:
+        if self.library.release():
+            self._runs = {key: run for key, run in self._runs.items() if not is_gone(key[0])}
+            gc.collect()  # What is derived from ratings points back to them.
         split = yield from self.library.split(updated(choices))
         settings = yield from resolve(split.train, choices)
-        key = (split, identity(settings))
+        key = (sources(settings), split, identity(settings))
         run = self._runs.pop(key, None)
         self._make_room()
         if run is None or run.broken:

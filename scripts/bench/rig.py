@@ -87,7 +87,8 @@ def peak_megabytes(marker: str) -> Iterator[list[float]]:
             for process in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error):
                     if marker in " ".join(process.cmdline()):
-                        peak[0] = max(peak[0], process.memory_info().rss / 1e6)
+                        memory = process.memory_info()  # less the libraries that processes share
+                        peak[0] = max(peak[0], (memory.rss - getattr(memory, "shared", 0)) / 1e6)
 
     thread = Thread(target=sample)
     thread.start()

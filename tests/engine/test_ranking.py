@@ -29,6 +29,7 @@ def plain_metrics(model, split, n, lowest):
     items, tags = range(len(split.train.items)), split.train.items.tags
     raters = [{u for u, j, _ in train if j == i} for i in items]
     traits = [set(t) for t in tags] if tags else raters
+    items = sorted({i for _, i, _ in [*train, *heldout]})
     rows, listed, diverse = [], [], []
     for user in range(len(split.train.users)):
         seen = {i for u, i, _ in train if u == user}

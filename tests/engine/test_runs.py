@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -123,3 +124,15 @@ def test_running_out_of_memory_is_a_message_and_the_next_run_works(monkeypatch):
         assert replies_of(dispatcher)[-1]["body"]["key"] == "error.memory"
     train(dispatcher, 2, data="worked")
     assert replies_of(dispatcher)[-1]["type"] == "done"
+
+
+def test_data_is_let_go_once_its_file_is_gone(tmp_path):
+    file = tmp_path / "ratings.csv"
+    file.write_bytes((DATA / "inputs/clean.csv").read_bytes())
+    workshop = Workshop()
+    train = weakref.ref(finish(workshop.run_for({"data": str(file)}))[1].split.train)
+    finish(workshop.run_for({"data": "worked"}))
+    assert train() is not None
+    file.unlink()
+    finish(workshop.run_for({"data": "worked"}))
+    assert train() is None

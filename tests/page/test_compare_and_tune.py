@@ -1,16 +1,15 @@
 """Comparing runs and sweeping settings, as a student would."""
 
 import csv
-from pathlib import Path
 from statistics import fmean, stdev
 
 import pytest
 from playwright.sync_api import expect
 
 import mfplay
+from driver import axe_faults
 from mfplay.tuning import tune
 
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 WATCH_QUESTIONS = """({ store }) => {
   const ask = store.ask.bind(store);
   window.asked = [];
@@ -21,9 +20,8 @@ WATCH_QUESTIONS = """({ store }) => {
 }"""
 
 
-def assert_accessible(page, panel):
-    page.evaluate(AXE.read_text())
-    assert panel.evaluate("element => axe.run(element)")["violations"] == []
+def assert_accessible(page):
+    assert axe_faults(page) == []
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_function("document.documentElement.scrollWidth <= 375")
     page.set_viewport_size({"width": 1280, "height": 720})
@@ -74,7 +72,7 @@ def test_pinning_adopting_and_repeating(visit):
     expect(rows).to_have_count(2)
     apart = panel.get_by_role("group", name="Pins from another test").locator("tbody tr")
     expect(apart).to_contain_text("Split seed: 0")
-    assert_accessible(page, panel)
+    assert_accessible(page)
     playground.forget_events()
     apart.locator('[data-score="rmse"]').click()
     assert playground.wait()["heldoutRmse"] == pytest.approx(report.rmse)
@@ -98,7 +96,7 @@ def test_pinning_adopting_and_repeating(visit):
     playground.click("RMSE")
     errors = rows.locator('[data-score="rmse"]').all_inner_texts()[2:-2]
     assert errors == sorted(errors, key=float)
-    assert_accessible(page, panel)
+    assert_accessible(page)
 
 
 def test_sweeping_adopting_and_saving(visit):
@@ -132,7 +130,7 @@ def test_sweeping_adopting_and_saving(visit):
     expect(panel).to_contain_text(
         "no longer matches the other settings. It was run with epochs = 4"
     )
-    assert_accessible(page, panel)
+    assert_accessible(page)
     playground.click("Go back to those")
     expect(panel).not_to_contain_text("no longer matches")
     expect(points.last).to_have_attribute("aria-pressed", "true")
@@ -154,7 +152,7 @@ def test_sweeping_adopting_and_saving(visit):
     ]
     scores = [float(row["validation_rmse"]) for row in saved]
     assert scores == pytest.approx([point.validation for point in same.points])
-    assert_accessible(page, panel)
+    assert_accessible(page)
 
     page.get_by_label("Values to try for Factors").fill(" ".join(map(str, range(1, 101))))
     playground.click("Run the sweep")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mfplay
+from driver import axe_faults
 from mfplay.settings.table import PANELS
 
 DIALOGS = ["Lessons", "Your data", "Export", "Share"]
@@ -23,15 +24,15 @@ def test_axe_finds_nothing_in_any_panel_or_dialog(visit, scheme, width):
         playground.set(tab=tab, wait=None)
         expect(playground.panel(tab).get_by_role("button").first).to_be_visible()
         page.wait_for_timeout(300)
-        assert playground.accessibility_faults() == [], tab
+        assert axe_faults(page) == [], tab
         assert page.evaluate("document.documentElement.scrollWidth") == width, tab
     playground.set(tab=None, lesson="overfitting")
-    assert playground.accessibility_faults() == []
+    assert axe_faults(page) == []
     for name in DIALOGS:
         opener = page.get_by_role("button", name=name, exact=True)
         opener.press("Enter")
         expect(page.get_by_role("dialog").get_by_role("button").nth(1)).to_be_visible()
-        assert playground.accessibility_faults() == [], name
+        assert axe_faults(page) == [], name
         page.keyboard.press("Escape")
         expect(opener).to_be_focused()
 

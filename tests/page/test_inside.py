@@ -1,20 +1,15 @@
 """The matrix and step panels, used as a student would."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 import mfplay
-
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+from driver import axe_faults
 
 
 def check_access(playground):
     page = playground.page
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("axe.run(document.querySelector('mf-playground'))")["violations"]
-    assert [(v["id"], v["nodes"][0]["html"]) for v in found] == []
+    assert axe_faults(page) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mfplay
+from driver import axe_faults
 
 ROOT = Path(__file__).parents[2]
 INPUTS = ROOT / "tests/data/inputs"
@@ -136,8 +137,7 @@ def test_slots_questions_and_options(visit, site):
     shows(playground, ratings=24, users=6, items=4)
 
     dialog.get_by_text("Change how the file is read").click()
-    page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
-    assert page.evaluate("axe.run().then(result => result.violations)") == []
+    assert axe_faults(page) == []
     press(playground, "Remove movies.csv")
     act(playground, dialog.get_by_label("Swap users and items").check)
     shows(playground, users=4, items=6)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from driver import axe_faults
 from scenes import scene_of
 from static_server import serve
 
@@ -28,19 +29,12 @@ def rmse(**settings):
     return f"{scene_of(**settings).run.curve[-1].heldout_rmse:.3f}"
 
 
-def violations(playground):
-    playground.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
-    return playground.page.evaluate(
-        "axe.run().then(r => r.violations.map(v => [v.id, v.nodes[0].html]))"
-    )
-
-
 def test_the_first_two_lessons_from_the_menu(visit):
     playground = visit("k=3&theme=dark&panels=error,map")
     page = playground.page
     playground.click("Lessons")
     expect(page.locator("mf-dialogs-lessons li")).to_have_count(12)
-    assert violations(playground) == []
+    assert axe_faults(playground.page) == []
     page.get_by_role("button", name="A prediction is a dot product").click()
 
     says(playground, "p = (1.5, 0.2)")
@@ -51,7 +45,7 @@ def test_the_first_two_lessons_from_the_menu(visit):
     expect(page.get_by_text("epoch 0 of 20")).to_be_visible()
     playground.click("Check")
     says(playground, "You were right. 1.5 × 1.5 + 0.2 × 1.5 = 2.55.")
-    assert violations(playground) == []
+    assert axe_faults(playground.page) == []
     playground.click("Next")
     expect(page.locator(".says")).to_be_focused()
     playground.click("The action film")
@@ -104,7 +98,7 @@ def test_rotation_and_the_simulations_on_a_phone(visit):
     playground.slider("Angle, in degrees").fill("90")
     says(playground, "You were right.")
     expect(row).to_have_text([f"−{second}".replace("−−", ""), first, product])
-    assert violations(playground) == []
+    assert axe_faults(playground.page) == []
     playground.click("Next")
     playground.slider("Angle, in degrees").fill("35")
     says(playground, "Goal reached.")

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mfplay
-from hosts import ROOT
+from driver import axe_faults
 
 
 def tags_in(snippet):
@@ -57,8 +57,7 @@ def test_a_teacher_shares_a_view(visit, site):
     assert element == ("mf-playground", view)
     frame = tags_in(copy("Iframe"))[0][1]
     assert settings_in(frame["src"]) == view
-    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
-    assert page.evaluate("axe.run().then((r) => r.violations.map((v) => v.id))") == []
+    assert axe_faults(page) == []
 
     # The suggested height holds the view.
     page.evaluate("html => document.body.insertAdjacentHTML('afterbegin', html)", copy("Iframe"))

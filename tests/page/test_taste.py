@@ -1,16 +1,15 @@
 """The recommend and code panels."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import mfplay
+from driver import axe_faults
 from mfplay.rules import EXAMPLES, TEXTBOOK, try_rule
 from static_server import Handler, serve
 
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SHORT = {"epochs": 8}
 
 
@@ -22,9 +21,7 @@ class Strict(Handler):
 
 
 def assert_accessible(page):
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("axe.run().then(r => r.violations.map(v => [v.id, v.nodes[0].html]))")
-    assert found == []
+    assert axe_faults(page) == []
 
 
 def stars(page, title):

@@ -1,5 +1,7 @@
 """Data that was opened lately, so that moving a slider never reads or splits it again."""
 
+from pathlib import Path
+
 from mfplay.data.ratings import Ratings
 from mfplay.data.sources import open_ratings
 from mfplay.data.splits import Split, edited, make_split
@@ -11,9 +13,13 @@ class Library:
     def __init__(self) -> None:
         self._ratings: Recent[Ratings] = Recent(size=3)
 
+    def release(self) -> bool:
+        """Forgets the data whose files are gone. Says whether there was any."""
+        return self._ratings.drop(lambda key: is_gone(key[0]))
+
     def split(self, settings: Settings) -> Steps[Split]:
-        files = tuple(getattr(settings, name) for name in names_in("data", "reading"))
-        ratings = yield from self._ratings.get(files, open_ratings(settings))
+        options = tuple(getattr(settings, name) for name in names_in("reading"))
+        ratings = yield from self._ratings.get((sources(settings), options), open_ratings(settings))
         how = tuple(
             (name, getattr(settings, name)) for name in names_in("split") if name != "edits"
         )
@@ -22,6 +28,16 @@ class Library:
             return split
         # Edits start from the kept split, so its catalogs, and with them the selection, last.
         return (yield from split.train.derived(_edit, split.heldout, settings.edits))
+
+
+def sources(settings: Settings) -> tuple[Value, ...]:
+    return tuple(getattr(settings, name) for name in names_in("data"))
+
+
+def is_gone(files: tuple[Value, ...]) -> bool:
+    """The page's worker deletes a file once no playground uses it."""
+    paths = [Path(str(file)) for file in files]
+    return any(path.is_absolute() and not path.exists() for path in paths)
 
 
 def _split(ratings: Ratings, how: tuple[tuple[str, Value], ...]) -> Steps[Split]:

@@ -60,7 +60,9 @@ def ranking_scores(
         return dict.fromkeys(metrics)
     if sample and len(users) > CURVE_USERS:
         users = users[random_stream(0).permutation(len(users)) < CURVE_USERS]
-    lists = yield from top_lists(model, users)
+    # An item that only a file of titles lists can never be a hit, so it does not compete.
+    in_data = train.item_counts + split.heldout.item_counts > 0
+    lists = yield from top_lists(model, users, in_data)
     filled = lists >= 0
     listed = lists[filled]
     hits = np.zeros(lists.shape)
@@ -72,7 +74,7 @@ def ranking_scores(
         "ndcg": float(np.mean(hits @ discount / discount.cumsum()[wanted.clip(max=n) - 1])),
         "precision": float(hits.mean()),
         "recall": float(np.mean(hits.sum(1) / wanted)),
-        "coverage": int(np.count_nonzero(np.bincount(listed))) / len(train.items),
+        "coverage": int(np.count_nonzero(np.bincount(listed))) / int(in_data.sum()),
         "novelty": float(np.log2(1 / known_by).mean()),
     }
     if "diversity" in metrics:
@@ -80,7 +82,7 @@ def ranking_scores(
     return {name: scores[name] for name in metrics}
 
 
-def top_lists(model: Model, users: Ints) -> Steps[Ints]:
+def top_lists(model: Model, users: Ints, among: Bools) -> Steps[Ints]:
     """users × N: the best items that each has not rated, and −1 where too few remain."""
     train = model.train
     rated = yield from train.derived(rated_items)
@@ -93,6 +95,8 @@ def top_lists(model: Model, users: Ints) -> Steps[Ints]:
         unknown = train.user_counts[block] == 0
         if not model.predicts_ratings and unknown.any():
             scores = np.where(unknown[:, None], train.item_counts, scores)
+        if not among.all():
+            scores = np.where(among, scores, -np.inf)
         lists[part] = top_n(scores, lists.shape[1], skip=rated.cells(block))
     return lists
 
