@@ -4,6 +4,7 @@ export interface Found {
   element: SVGSVGElement | HTMLCanvasElement;
   name: string;
   title: string;
+  panel: string;
 }
 
 export interface Key {
@@ -17,22 +18,22 @@ export function findCharts(root: ParentNode, panelName: (name: string) => string
       element.matches("svg[data-chart], canvas[data-chart]") && isShown(element),
   );
   return charts.map((element) => {
-    const panel = surroundings(element).at(-1)?.getAttribute("data-panel");
+    const panel = surroundings(element).at(-1)?.getAttribute("data-panel") ?? "";
     const title = element.dataset.title || heading(element) || (panel && panelName(panel));
-    return { element, name: element.dataset.chart ?? "", title: title || "" };
+    return { element, name: element.dataset.chart ?? "", title, panel };
   });
 }
 
-/** The panel's `.swatch` elements with their labels, and its gradient between two numbers. */
+/** The panel's `.swatch` elements with their labels, and its `.scale` between two numbers. */
 export function keyOf(chart: Element): Key {
   for (const around of surroundings(chart)) {
     const shown = descendants(around).filter(
       (each) => each instanceof HTMLElement && isShown(each),
     );
     const swatches = shown
-      .filter((each) => each.matches(".swatch"))
+      .filter((each) => each.matches(".swatch, .legend .key"))
       .map((each) => ({
-        colour: getComputedStyle(each).backgroundColor,
+        colour: gradient(each)?.[0] ?? getComputedStyle(each).backgroundColor,
         label: words(each.parentElement),
       }));
     const scale = shown.map(scaleOf).find(Boolean);
@@ -44,8 +45,7 @@ export function keyOf(chart: Element): Key {
 }
 
 function scaleOf(element: Element): Key["scale"] {
-  if (element.localName !== "span" || element.hasChildNodes()) return undefined;
-  const colours = getComputedStyle(element).backgroundImage.match(/rgba?\([^)]*\)/g);
+  const colours = element.matches(".scale") && gradient(element);
   if (!colours || !element.parentNode) return undefined;
   const siblings: Node[] = [...element.parentNode.childNodes];
   const at = siblings.indexOf(element);
@@ -53,12 +53,16 @@ function scaleOf(element: Element): Key["scale"] {
   return { colours, low: text(siblings.slice(0, at)), high: text(siblings.slice(at + 1)) };
 }
 
+function gradient(element: Element): string[] | null {
+  return getComputedStyle(element).backgroundImage.match(/(rgba?|color)\([^)]*\)/g);
+}
+
 /** The last heading before the chart, in the smallest part of the panel that has one. */
 function heading(chart: Element): string {
   for (const around of surroundings(chart)) {
     const inside = descendants(around);
     const before = inside.slice(0, inside.indexOf(chart));
-    const found = before.filter((each) => each.matches("h2, h3, figcaption")).at(-1);
+    const found = before.filter((each) => each.matches("h2, h3:not(li *), figcaption")).at(-1);
     if (found) return words(found);
   }
   return "";
@@ -84,5 +88,7 @@ function isShown(element: Element): boolean {
 }
 
 function words(node: Node | null): string {
-  return node instanceof Comment ? "" : (node?.textContent ?? "").replace(/\s+/g, " ").trim();
+  const text =
+    node instanceof Text ? node.data : [...(node?.childNodes ?? [])].map(words).join(" ");
+  return text.replace(/\s+/g, " ").trim();
 }

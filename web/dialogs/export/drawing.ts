@@ -26,7 +26,7 @@ export async function drawingOf(chart: SVGSVGElement | HTMLCanvasElement): Promi
   if (chart instanceof HTMLCanvasElement) {
     const href = await dataUrl(await pngOf(chart));
     const size = { width, height, preserveAspectRatio: "none" };
-    return node("image", { href, ...size, "image-rendering": "pixelated" });
+    return node("image", { href, ...size });
   }
   let since = performance.now();
 

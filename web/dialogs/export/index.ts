@@ -27,6 +27,7 @@ const TABLES = {
   projector: ["vectors.tsv", "metadata.tsv"],
 };
 const IN_CAPTION = ["k", "reg", "lr", "neighbours"];
+const OF_MANY_RUNS = ["compare", "tune", "code"];
 const LOOK_AGAIN_MS = 500;
 
 interface Offer {
@@ -106,12 +107,16 @@ export default class ExportDialog extends Part {
 
   private chartList() {
     const { t, appearance } = this.store;
+    const label = ({ title, name }: Found) =>
+      this.charts?.some((other) => other.title === title && other.name !== name)
+        ? `${title} (${name})`
+        : title || name;
     const button = (chart: Found, format: "SVG" | "PNG") =>
-      html`<button aria-label=${t("export.chart-as", { title: chart.title, format })}
+      html`<button aria-label=${t("export.chart-as", { title: label(chart), format })}
         @click=${() => this.saveChart(chart, format)}>${format}</button>`;
     return html`<section class="stack">
       <h3>${t("export.charts")}</h3>
-      <ul>${this.charts?.map((chart) => html`<li><div>${chart.title}</div>${button(chart, "SVG")}${button(chart, "PNG")}</li>`)}</ul>
+      <ul>${this.charts?.map((chart) => html`<li><div>${label(chart)}</div>${button(chart, "SVG")}${button(chart, "PNG")}</li>`)}</ul>
       <p class="small muted">${t("export.charts.help")}</p>
       ${
         appearance.dark.value
@@ -198,15 +203,16 @@ export default class ExportDialog extends Part {
 
   private saveChart(chart: Found, format: "SVG" | "PNG"): Promise<void> {
     return this.save(`${chart.name}.${format.toLowerCase()}`, async () => {
-      const figure = await figureOf(chart, this.caption());
+      const figure = await figureOf(chart, this.caption(chart));
       return format === "SVG" ? figure.svg : rasterOf(figure);
     });
   }
 
-  /** Which run a figure shows. */
-  private caption(): string {
+  /** Which run a figure shows. One that shows many runs names only their data. */
+  private caption({ panel, name }: Found): string {
     const { t, run, player } = this.store;
     if (!run) return "";
+    if (OF_MANY_RUNS.includes(panel) && !name.startsWith("error-by")) return run.data.name;
     const model = String(run.settings.model);
     const uses = MODELS[model]?.uses ?? [];
     const settings = IN_CAPTION.filter((name) => uses.includes(name)).map((name) =>
