@@ -107,3 +107,13 @@ def test_a_difference_is_stated_only_where_it_applies():
     assert says("start factors are not passed on")
     assert says("are not shrunk", model="knn-user", similarity="msd")
     assert not says("are not shrunk", model="knn-user")
+
+
+@pytest.mark.parametrize("data", ["miniature", "music"])
+def test_edited_ratings_reach_the_script_and_the_saved_file(tmp_path, data):
+    ratings = mfplay.load(data)
+    fitted = mfplay.fit(data, epochs=2, edits=f"{ratings.users.ids[0]}:{ratings.items.ids[0]}:1")
+    assert fitted.curve != mfplay.fit(data, epochs=2).curve
+    fitted.save(tmp_path / "a.mfplay")
+    for each in (fitted, mfplay.Fitted.open(tmp_path / "a.mfplay")):
+        assert run(each.code())["fitted"].curve == fitted.curve

@@ -54,7 +54,7 @@ def _input(fitted: Fitted, files: Choices) -> tuple[list[str], str, list[str], t
     paths = [str(files[name]) for name in ("data", "heldout") if files.get(name)]
     sources = [source, *([source.heldout.source] if source.heldout is not None else [])]
     layouts = [_layout(each, path) for each, path in zip(sources, paths, strict=False)]
-    if len(layouts) < len(sources) or None in layouts:
+    if len(layouts) < len(sources) or None in layouts or settings.edits:
         needs = ("train.csv", "heldout.csv") if len(fitted.split.heldout) else ("train.csv",)
         ours = {
             "separator": ",",

@@ -46,11 +46,14 @@ def call(function: str, keywords: Mapping[str, object]) -> str:
 
 def data_keywords(fitted: Fitted, files: Choices) -> Choices:
     """What `mfplay.split` needs to make this run's split again."""
-    train, names = fitted.split.train, names_in("split")
+    train, saved = fitted.split.train, saved_in(fitted.split)
+    names = [name for name in names_in("split") if name != "edits"]
     if train.source.heldout is not None:
-        saved = saved_in(fitted.split)
         whole = len(train) == len(saved.split.train) if saved else fitted.settings.train_share == 1
         names = [] if whole else ["train_share", "split_seed"]
+    # A saved split already has its own edits in it.
+    if fitted.settings.edits not in (None, saved and saved.settings.get("edits")):
+        names.append("edits")
     return files | {name: getattr(fitted.settings, name) for name in names}
 
 
