@@ -22,16 +22,19 @@ T = TypeVar("T")
 
 def resolve(train: Ratings, chosen: Choices) -> Steps[Settings]:
     """Every setting's value: the user's choice, or the default for this model and data."""
-    name = str(chosen.get("model", "sgd" if train.source.kind == "ratings" else "ials"))
+    source = train.source
+    name = str(chosen.get("model", source.model or ("sgd" if source.kind == "ratings" else "ials")))
     model = model_class(name)
     defaults = yield from model.defaults(train, chosen)
-    if "reg_scale" not in chosen or chosen["reg_scale"] == "rating":
-        defaults = defaults | train.source.presets.get(name, {})
-    if train.source.start:
-        defaults = defaults | {"k": train.source.start.k}
-    if not model.predicts_ratings or train.source.kind != "ratings":
+    if source.start:
+        defaults = defaults | {"k": source.start.k}
+    if not model.predicts_ratings or source.kind != "ratings":
         defaults = defaults | {"metric": "ndcg"}
-    settings = updated(defaults | chosen | {"model": name})
+    presets = dict(source.presets.get(name, {}))
+    preset_scale = presets.get("reg_scale", "rating")
+    if chosen.get("reg_scale", preset_scale) != preset_scale:
+        presets.pop("reg", None)  # it was meant for the other convention
+    settings = updated(defaults | presets | chosen | {"model": name})
 
     if settings.metric in ERRORS and not model.predicts_ratings:
         raise PlaygroundError("error.metric.ranking", model=name, metric=settings.metric.upper())

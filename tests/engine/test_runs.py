@@ -136,3 +136,9 @@ def test_data_is_let_go_once_its_file_is_gone(tmp_path):
     file.unlink()
     finish(workshop.run_for({"data": "worked"}))
     assert train() is None
+
+
+def test_a_saved_experiment_as_data_trains_its_own_model(tmp_path):
+    fitted = mfplay.fit("miniature", model="als", k=1, reg=3, reg_scale="vector")
+    fitted.save(tmp_path / "run.mfplay")
+    assert mfplay.fit(tmp_path / "run.mfplay").heldout_rmse == fitted.heldout_rmse

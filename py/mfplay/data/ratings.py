@@ -82,6 +82,7 @@ class Source:
     notes: tuple[Message, ...] = ()
     heldout: Ratings | None = None  # a fixed held-out set
     start: StartFactors | None = None
+    model: str | None = None  # the default one, where the kind does not decide
     presets: dict[str, Choices] = field(default_factory=dict)  # defaults, by model
     planted: dict[str, Floats] = field(default_factory=dict)  # synthetic items' true axes
     noise: float | None = None  # the RMSE that the true model would have

@@ -45,7 +45,6 @@ class Saved(NamedTuple):
 class SavedSource(Source):
     """The source of ratings that came out of a saved experiment."""
 
-    model: str | None = None
     saved: list[Saved] = field(default_factory=list)  # just one: it refers back to this source
 
 

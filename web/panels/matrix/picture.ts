@@ -48,10 +48,11 @@ export class Picture extends Part {
   override updated(): void {
     const { canvas, view } = this;
     const layout = layoutOf(this.width, view);
-    canvas.width = this.width * devicePixelRatio;
-    canvas.height = layout.height * devicePixelRatio;
+    const density = Math.max(2, devicePixelRatio); // an exported picture must stay sharp in print
+    canvas.width = this.width * density;
+    canvas.height = layout.height * density;
     const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.scale(density, density);
     new Painter(pen, this.store, view, layout).paint(this.cursor);
   }
 
