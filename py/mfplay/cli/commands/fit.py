@@ -15,7 +15,6 @@ from mfplay.fitted import Fitted
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models import model_class
 from mfplay.settings import Choices, names_in, public
-from mfplay.steps import finish
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +35,8 @@ def run(args: argparse.Namespace) -> None:
         check_names(only)
         if args.save:
             check_suffix(args.save)
-    fitted = _continued(args) if is_experiment(args.data) else train(args)
+    as_saved = is_experiment(args.data) and chosen(args).keys() == {"data"}
+    fitted = _opened(args.data) if as_saved else train(args)
     wanted = args.report or fitted.settings.metric != "rmse"
     report = fitted.evaluate() if wanted and not fitted.diverged_at else None
     print(json.dumps(_as_json(fitted, report)) if args.json else _as_text(fitted, report))
@@ -48,22 +48,12 @@ def run(args: argparse.Namespace) -> None:
         raise PlaygroundError(fitted.diagnosis.key, **fitted.diagnosis.args)
 
 
-def _continued(args: argparse.Namespace) -> Fitted:
-    """A saved experiment as it is, or trained again with the flags on top of its settings."""
-    from mfplay.export.reading import read_saved
-
-    given = chosen(args)
-    if given.keys() == {"data"}:
-        with warnings.catch_warnings(record=True, action="always") as notes:
-            fitted = Fitted.open(args.data)
-        for note in notes:
-            print(note.message, file=sys.stderr)
-        return fitted
-    saved = finish(read_saved(args.data))
-    settings = saved.split.train.source.presets.get(
-        str(given.get("model", saved.settings["model"]))
-    )
-    return train(argparse.Namespace(**(settings or {}) | given))
+def _opened(path: str) -> Fitted:
+    with warnings.catch_warnings(record=True, action="always") as notes:
+        fitted = Fitted.open(path)
+    for note in notes:
+        print(note.message, file=sys.stderr)
+    return fitted
 
 
 def _full_paths(given: Choices) -> dict[str, str]:
