@@ -40,12 +40,13 @@ def test_axe_finds_nothing_in_any_panel_or_dialog(visit, scheme, width):
 def test_the_keyboard_moves_a_slider_and_the_result_is_announced_once(visit):
     playground = visit(viewport={"width": 600, "height": 400})
     page = playground.page
-    status = page.locator("p.unseen[role=status]").last
+    status = page.locator(".root > [role=status]")
     status.evaluate(
         """node => {
           window.said = [];
           const note = () => node.textContent.trim() && said.push(node.textContent.trim());
-          new MutationObserver(note).observe(node, { subtree: true, characterData: true });
+          const changes = { subtree: true, characterData: true, childList: true };
+          new MutationObserver(note).observe(node, changes);
         }"""
     )
     playground.forget_events()

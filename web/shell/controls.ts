@@ -76,7 +76,7 @@ function more(store: Store, uses: string[], shown: string[]): TemplateResult {
       ${Object.entries(groups).map(([group, all]) => {
         const names = all.filter((name) => !shown.includes(name) && specOf(name).type !== "text");
         return names.length
-          ? html`<h3>${t(`more.${group}`)}</h3>${names.map((name) => field(store, name))}`
+          ? html`<h2>${t(`more.${group}`)}</h2>${names.map((name) => field(store, name))}`
           : nothing;
       })}
       <button @click=${reset}>${t("more.reset")}</button>

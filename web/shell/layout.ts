@@ -34,7 +34,7 @@ export const layoutStyles = css`
   .field:has(.unused) label { color: var(--muted); }
   .more .stack { gap: 8px; padding-top: 8px; font-size: 13px; }
   .more label { font-weight: 400; }
-  .more h3 { margin-top: 6px; }
+  .more h2 { margin-top: 6px; font-size: 13px; }
   summary { font-weight: 550; }
   .formulas { display: grid; gap: 2px; padding-top: 12px; border-top: 1px solid var(--grid); }
   .formulas dd { margin-bottom: 6px; overflow-wrap: anywhere; }
