@@ -58,8 +58,8 @@ class Datasets:
             random = np.random.RandomState(size)
             n_users, n_items = size // 150, int(4 * size**0.5)
             activity, appeal = random.lognormal(0, 1, n_users), random.lognormal(0, 1.4, n_items)
-            user = random.choice(n_users, 3 * size // 2, p=activity / activity.sum())
-            item = random.choice(n_items, 3 * size // 2, p=appeal / appeal.sum())
+            user = random.choice(n_users, 3 * size, p=activity / activity.sum())
+            item = random.choice(n_items, 3 * size, p=appeal / appeal.sum())
             cells = random.permutation(np.unique(user * n_items + item))[:size]
             user, item = np.divmod(cells, n_items)
             p, q = random.normal(0, 0.45, (n_users, 6)), random.normal(0, 0.45, (n_items, 6))
