@@ -4,7 +4,9 @@ Compiling source is most of a stock start-up, so everything is compiled here. Th
 first view imports go in the start packs. The rest go in packs that load on demand.
 """
 
+import gzip
 import importlib.util
+import io
 import json
 import marshal
 import shutil
@@ -34,7 +36,7 @@ def main(source: Path, wheels: Path, cache: Path, out: Path) -> None:
     libraries = cache / f"libraries-{key:08x}"
     if not (libraries / "packs.json").exists():
         pack_libraries(needed, wheels, libraries)
-    for file in libraries.glob("*.zip"):
+    for file in (*libraries.glob("*.zip"), *libraries.glob("*.pack")):
         shutil.copyfile(file, out / file.name)
     pack_engine(source, json.loads((libraries / "packs.json").read_bytes()), out)
 
@@ -78,8 +80,8 @@ def pack_libraries(needed: set[str], wheels: Path, out: Path) -> None:
         start = {name: content for name, content in files.items() if module_of(name) in needed}
         rest = {name: content for name, content in files.items() if name not in start}
         if start:
-            write_zip(out / f"start-{library}.zip", start)
-        write_zip(out / f"{library}.zip", rest)
+            write_pack(out, f"start-{library}", start)
+        write_pack(out, library, rest)
         pack_of |= {module: library for module in map(module_of, rest) if module}
     (out / "packs.json").write_text(json.dumps(pack_of))
 
@@ -103,7 +105,7 @@ def pack_engine(source: Path, pack_of: dict[str, str], out: Path) -> None:
         pack_of |= {module: pack for module in map(module_of, packs[pack]) if module}
     packs["start-engine"]["packs.json"] = json.dumps(pack_of).encode()
     for pack, files in packs.items():
-        write_zip(out / f"{pack}.zip", files)
+        write_pack(out, pack, files)
 
 
 def compiled(name: str, content: bytes) -> tuple[str, bytes]:
@@ -126,7 +128,15 @@ def module_of(name: str) -> str | None:
     return name.split(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
-def write_zip(path: Path, files: Files) -> None:
-    with zipfile.ZipFile(path, "w") as archive:
+def write_pack(out: Path, pack: str, files: Files) -> None:
+    """A start pack is an uncompressed zip file inside gzip, which browsers undo far faster."""
+    at_start, archive = pack.startswith("start-"), io.BytesIO()
+    method = zipfile.ZIP_STORED if at_start else zipfile.ZIP_DEFLATED
+    with zipfile.ZipFile(archive, "w") as writer:
         for name, content in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+            writer.writestr(zipfile.ZipInfo(name), content, method, 9)
+    if at_start:
+        # Not named .gz, which some servers would have the browser undo unasked.
+        (out / f"{pack}.pack").write_bytes(gzip.compress(archive.getvalue(), mtime=0))
+    else:
+        (out / f"{pack}.zip").write_bytes(archive.getvalue())

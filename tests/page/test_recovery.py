@@ -15,14 +15,13 @@ DAMAGE = {
 }
 
 
-def damaging_once(part, damage):
+def damaging(part, damage):
     class Damaging(Handler):
-        struck = False
+        mended = False
 
         def do_GET(self):
-            if part not in self.path or Damaging.struck:
+            if part not in self.path or Damaging.mended:
                 return super().do_GET()
-            Damaging.struck = True
             if damage is None:
                 return self.send_error(404)
             self.send_response(200)
@@ -45,9 +44,11 @@ def damaging_once(part, damage):
     ],
 )
 def test_a_bad_download_gets_a_message_and_a_retry(visit, part, damage):
-    with serve(handler=damaging_once(part, DAMAGE[damage])) as url:
+    server = damaging(part, DAMAGE[damage])
+    with serve(handler=server) as url:
         playground = visit("data=films-full&epochs=1", wait="mf-error", url=url)
         expect(playground.page.get_by_role("alert")).to_contain_text("Check your connection")
+        server.mended = True
         playground.click("Try again")
         assert playground.wait()["epochs"] == 1
         expect(playground.page.get_by_role("alert")).to_have_count(0)

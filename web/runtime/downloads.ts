@@ -1,7 +1,7 @@
 // The runtime's files, all from this site.
 import sizes from "../../build/runtime/sizes.json";
 
-const urls = import.meta.glob<string>("../../build/runtime/*.{zip,wasm,js}", {
+const urls = import.meta.glob<string>("../../build/runtime/*.{zip,pack,wasm,js}", {
   query: "?url",
   import: "default",
   eager: true,
@@ -46,6 +46,11 @@ export function downloadAll<Name extends string>(
     Name,
     Promise<Response>
   >;
+}
+
+export async function gunzipped(download: Promise<Response>): Promise<ArrayBuffer> {
+  const { body } = await download;
+  return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 const asked = new Set<string>();

@@ -1,60 +1,72 @@
 // Starts Pyodide with NumPy and the engine.
+import { unzipSync } from "fflate";
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import { info } from "../../node_modules/pyodide/pyodide-lock.json";
-import { downloadAll, downloadNow, urlOf } from "./downloads";
+import { downloadAll, downloadNow, gunzipped, urlOf } from "./downloads";
 import type { Report } from "./protocol";
 
-const START = ["pyodide.wasm", "start-stdlib.zip", "start-numpy.zip", "start-engine.zip"] as const;
+type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
+
+const START = ["pyodide.wasm", "start-stdlib.pack", "start-numpy.pack", "start-engine.pack"] as const;
 
 export async function startPython(
   cache: RequestCache,
   report: (news: Report) => void,
 ): Promise<PyodideAPI> {
-  let told = 0;
+  const glue = import(/* @vite-ignore */ urlOf("pyodide.js"));
+  let [told, toldAt] = [0, 0];
   const files = downloadAll(START, cache, (share) => {
-    if (share - told < 0.02 && share < 1) return;
-    told = share;
+    if (told === 1 || (performance.now() - toldAt < 200 && share < 1)) return;
+    [told, toldAt] = [share, performance.now()];
     report({ type: "loading", share });
   });
-  const [stdlib, numpy, engine] = [START[1], START[2], START[3]].map(async (name) =>
-    (await files[name]).arrayBuffer(),
-  ) as [Promise<ArrayBuffer>, Promise<ArrayBuffer>, Promise<ArrayBuffer>];
-
   const [pyodide, ...packs] = await Promise.all([
-    boot(files["pyodide.wasm"], stdlib),
-    numpy,
-    engine,
+    boot(glue, WebAssembly.compileStreaming(files["pyodide.wasm"]), gunzipped(files["start-stdlib.pack"])),
+    gunzipped(files["start-numpy.pack"]),
+    gunzipped(files["start-engine.pack"]),
   ]);
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  for (const pack of packs) pyodide.unpackArchive(pack, "zip", { extractDir });
+  // Imports make many objects and no garbage, so collecting only wastes time.
+  const folder = pyodide.runPython("import gc, site; gc.disable(); site.getsitepackages()[0]");
+  for (const pack of packs) unpack(pyodide, pack, folder);
   pyodide.pyimport("mfplay.on_demand").install((pack: string) => {
     report({ type: "downloading" });
     pyodide.FS.writeFile(`/tmp/${pack}.zip`, downloadNow(`${pack}.zip`));
     return `/tmp/${pack}.zip`;
   });
+  pyodide.runPython("import mfplay.dispatcher, numpy.random; gc.freeze(); gc.enable()");
   return pyodide;
 }
 
+function unpack({ FS }: PyodideAPI, zip: ArrayBuffer, folder: string): void {
+  for (const [name, bytes] of Object.entries(unzipSync(new Uint8Array(zip)))) {
+    const path = `${folder}/${name}`;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, bytes, { canOwn: true } as object);
+  }
+}
+
 /**
- * Pyodide fetches its own files, with no progress, and only logs a warning if one fails. So it is
- * handed our downloads, and watched for failure.
+ * Pyodide fetches its own files, late and with no progress, and only logs a warning if one fails.
+ * So it is handed ours, and the failures are watched here.
  */
-function boot(wasm: Promise<Response>, stdlib: Promise<ArrayBuffer>): Promise<PyodideAPI> {
+function boot(
+  glue: Promise<{ default: NonNullable<Options["createPyodideModule"]> }>,
+  compiled: Promise<WebAssembly.Module>,
+  stdlib: Promise<ArrayBuffer>,
+): Promise<PyodideAPI> {
   return new Promise((resolve, reject) => {
-    Promise.all([wasm, stdlib]).catch(reject);
-    self.fetch = async (url) => (String(url).endsWith(".wasm") ? wasm : new Response(await stdlib));
-    const { instantiateStreaming } = WebAssembly;
-    WebAssembly.instantiateStreaming = (...args) => {
-      const instance = instantiateStreaming(...args);
+    self.fetch = async (url) => new Response(String(url).endsWith(".zip") ? await stdlib : null);
+    WebAssembly.instantiateStreaming = async (_, imports) => {
+      const module = await compiled;
+      const instance = WebAssembly.instantiate(module, imports);
       instance.catch(reject);
-      return instance;
+      return { module, instance: await instance };
     };
-    const glue = import(/* @vite-ignore */ urlOf("pyodide.js"));
-    const noPackages = { info, packages: {} };
-    loadPyodide({
+    const options: Options = {
       indexURL: new URL(".", urlOf("pyodide.js")).href,
-      lockFileContents: JSON.stringify(noPackages),
+      lockFileContents: JSON.stringify({ info, packages: {} }),
       createPyodideModule: async (settings) => (await glue).default(settings),
-    }).then(resolve, reject);
+    };
+    Promise.all([glue, compiled, stdlib]).then(() => loadPyodide(options)).then(resolve, reject);
   });
 }
