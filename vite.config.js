@@ -14,13 +14,22 @@ export default defineConfig({
     reportCompressedSize: false,
     license: { fileName: "bundled.json" },
     rolldownOptions: {
-      input: { "mf-playground": "web/element.ts", site: "web/site/main.ts" },
+      input: {
+        "mf-playground": "web/element.ts",
+        site: "web/site/main.ts",
+        early: "web/site/early.ts",
+      },
       preserveEntrySignatures: "strict",
       output: {
         entryFileNames: "[name].js",
         // Shared code gets a name of its own for each release. Were it in mf-playground.js, a host
         // that adds ?v=2 to that address would get a second copy with every panel.
-        codeSplitting: { groups: [{ name: "core", test: /web.(element|state.link)\.ts$/ }] },
+        codeSplitting: {
+          groups: [
+            { name: "engine", test: /web.runtime.engine\.ts$/, priority: 1 },
+            { name: "core", test: /web.(element|state.link)\.ts$/ },
+          ],
+        },
       },
     },
   },

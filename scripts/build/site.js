@@ -27,8 +27,9 @@ export async function buildSite() {
 
 /** The page then fetches its code at once, and not after site.js has arrived. */
 function preloadCore() {
-  const imports = readFileSync("dist/site.js", "utf8").match(/assets\/[\w-]+\.js/g) ?? [];
-  const links = imports.map((file) => `<link rel="modulepreload" href="${file}" />`).join("");
+  const entries = ["early", "site"].map((name) => readFileSync(`dist/${name}.js`, "utf8"));
+  const imports = new Set(entries.join().match(/assets\/[\w-]+\.js/g));
+  const links = [...imports].map((file) => `<link rel="modulepreload" href="${file}" />`).join("");
   const page = readFileSync("dist/index.html", "utf8");
   writeFileSync("dist/index.html", page.replace("</head>", `  ${links}\n  </head>`));
 }

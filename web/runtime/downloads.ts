@@ -15,42 +15,45 @@ function sizeOf(name: string): number {
   return (sizes as Record<string, number>)[name] ?? 0;
 }
 
-/** Starts every download at once. A body that comes up short fails as it is read. */
-export function downloadAll<Name extends string>(
-  names: readonly Name[],
+const PACKS = ["start-stdlib.pack", "start-numpy.pack", "start-engine.pack"] as const;
+export type Pack = (typeof PACKS)[number];
+export const START_BYTES = ["pyodide.wasm", ...PACKS].reduce((sum, name) => sum + sizeOf(name), 0);
+
+/** Tells of its bytes a few times a second. A body that comes up short fails as it is read. */
+export async function download(
+  name: string,
   cache: RequestCache,
-  onProgress: (share: number) => void,
-): Record<Name, Promise<Response>> {
-  const total = names.reduce((sum, name) => sum + sizeOf(name), 0);
-  let received = 0;
-  const download = async (name: Name) => {
-    const response = await fetch(urlOf(name), { cache });
-    if (!response.ok || !response.body) throw new Error(`${name}: HTTP ${response.status}`);
-    let missing = sizeOf(name);
-    const counter = new TransformStream<Uint8Array, Uint8Array>({
+  onBytes: (count: number) => void,
+): Promise<ReadableStream<Uint8Array<ArrayBuffer>>> {
+  const response = await fetch(urlOf(name), { cache });
+  if (!response.ok || !response.body) throw new Error(`${name}: HTTP ${response.status}`);
+  let [received, told, toldAt] = [0, 0, performance.now()];
+  const tell = () => {
+    onBytes(received - told);
+    [told, toldAt] = [received, performance.now()];
+  };
+  return response.body.pipeThrough(
+    new TransformStream({
       transform(chunk, stream) {
-        missing -= chunk.length;
         received += chunk.length;
-        onProgress(received / total);
+        if (performance.now() - toldAt > 250) tell();
         stream.enqueue(chunk);
       },
       flush(stream) {
-        if (missing) stream.error(new Error(`${name} arrived damaged`));
+        if (received === sizeOf(name)) tell();
+        else stream.error(new Error(`${name} arrived damaged`));
       },
-    });
-    // Streaming compilation insists on this type, which some servers don't know.
-    const headers = { "Content-Type": "application/wasm" };
-    return new Response(response.body.pipeThrough(counter), { headers });
-  };
-  return Object.fromEntries(names.map((name) => [name, download(name)])) as Record<
-    Name,
-    Promise<Response>
-  >;
+    }),
+  );
 }
 
-export async function gunzipped(download: Promise<Response>): Promise<ArrayBuffer> {
-  const { body } = await download;
-  return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+/** One after another, in the order of need, so that Python boots while NumPy is on its way. */
+export async function* downloadPacks(cache: RequestCache, onBytes: (count: number) => void) {
+  for (const name of PACKS) {
+    const body = await download(name, cache, onBytes);
+    const plain = body.pipeThrough(new DecompressionStream("gzip"));
+    yield { name, zip: await new Response(plain).arrayBuffer() };
+  }
 }
 
 const asked = new Set<string>();

@@ -1,6 +1,7 @@
 // The page's end of the worker.
 import { signal } from "@preact/signals-core";
-import type { Message, Reply, Report, Request, Task } from "./protocol";
+import { downloadPacks, START_BYTES } from "./downloads";
+import type { Delivery, Message, Reply, Report, Request, Task } from "./protocol";
 import workerUrl from "./worker?worker&url";
 
 const SILENT_SECONDS = 15;
@@ -21,6 +22,7 @@ export class Engine {
   private watchdog?: ReturnType<typeof setInterval>;
   private patience = Infinity;
   private lastNumber = 0;
+  private received = 0;
 
   /** Each owner has an experiment of its own. The worker lasts while any is open. */
   open(): number {
@@ -39,14 +41,19 @@ export class Engine {
   start(owner: number, task: Task, listen: (reply: Reply) => void): Job {
     const job = ++this.lastNumber;
     this.listeners.set(job, listen);
+    this.warmUp();
+    this.post({ ...task, owner, job });
+    const cancel = () => this.listeners.delete(job) && this.post({ type: "cancel", job });
+    return { number: job, cancel };
+  }
+
+  /** Starts Python, if it is not running, before there is any work for it. */
+  warmUp(): void {
     try {
       this.worker ??= this.spawn();
     } catch (error) {
       queueMicrotask(() => this.stop({ key: "error.start", args: { detail: String(error) } }));
     }
-    this.post({ ...task, owner, job });
-    const cancel = () => this.listeners.delete(job) && this.post({ type: "cancel", job });
-    return { number: job, cancel };
   }
 
   /** Ends the worker, even in an endless loop. Its jobs fail; the next one starts a new worker. */
@@ -69,7 +76,7 @@ export class Engine {
   private spawn(): Worker {
     const name = this.losses.peek() ? "retry" : "mf-playground";
     const worker = new Worker(startableUrl(), { type: "module", name });
-    this.loading.value = 0;
+    this.loading.value = this.received = 0;
     this.patience = Infinity;
     worker.onmessage = ({ data }: MessageEvent<Report>) => this.hear(data);
     worker.onerror = (event) => {
@@ -81,12 +88,30 @@ export class Engine {
     this.watchdog = setInterval(() => {
       if (this.listeners.size && --this.patience < 0) this.stop({ key: "error.silent" });
     }, 1000);
+    void this.supply(worker, name === "retry" ? "reload" : "default");
     return worker;
+  }
+
+  private async supply(worker: Worker, cache: RequestCache): Promise<void> {
+    const count = (bytes: number) =>
+      worker === this.worker && this.hear({ type: "loading", bytes });
+    try {
+      for await (const { name, zip } of downloadPacks(cache, count)) {
+        if (worker !== this.worker) return;
+        worker.postMessage({ type: "pack", name, zip } satisfies Delivery, [zip]);
+      }
+    } catch (error) {
+      if (worker === this.worker)
+        this.stop({ key: "error.start", args: { detail: String(error) } });
+    }
   }
 
   private hear(report: Report): void {
     this.patience = report.type === "replies" ? SILENT_SECONDS : 20 * SILENT_SECONDS;
-    if (report.type === "loading") this.loading.value = report.share;
+    if (report.type === "loading") {
+      this.received += report.bytes;
+      this.loading.value = this.received / START_BYTES;
+    }
     if (report.type === "crashed") this.stop(report.message);
     if (report.type === "replies") {
       this.loading.value = null;

@@ -31,6 +31,13 @@ export type Request =
   | { type: "cancel"; job: number }
   | { type: "close"; owner: number };
 
+/** A part of the runtime, which the page hands over as it arrives. */
+export interface Delivery {
+  type: "pack";
+  name: string;
+  zip: ArrayBuffer;
+}
+
 export interface Reply {
   job: number;
   type: "started" | "epoch" | "progress" | "partial" | "done" | "failed";
@@ -38,7 +45,7 @@ export interface Reply {
 }
 
 export type Report =
-  | { type: "loading"; share: number }
+  | { type: "loading"; bytes: number }
   | { type: "downloading" }
   | { type: "replies"; replies: Reply[] }
   | { type: "crashed"; message: Message };

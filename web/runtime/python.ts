@@ -2,36 +2,33 @@
 import { unzipSync } from "fflate";
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import { info } from "../../node_modules/pyodide/pyodide-lock.json";
-import { downloadAll, downloadNow, gunzipped, urlOf } from "./downloads";
+import { download, downloadNow, type Pack, urlOf } from "./downloads";
 import type { Report } from "./protocol";
 
 type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
 
-const START = ["pyodide.wasm", "start-stdlib.pack", "start-numpy.pack", "start-engine.pack"] as const;
-
+/** The page downloads and decompresses the packs, while this thread is busy with Python. */
 export async function startPython(
   cache: RequestCache,
+  pack: (name: Pack) => Promise<ArrayBuffer>,
   report: (news: Report) => void,
 ): Promise<PyodideAPI> {
   const glue = import(/* @vite-ignore */ urlOf("pyodide.js"));
-  let [told, toldAt] = [0, 0];
-  const files = downloadAll(START, cache, (share) => {
-    if (told === 1 || (performance.now() - toldAt < 200 && share < 1)) return;
-    [told, toldAt] = [share, performance.now()];
-    report({ type: "loading", share });
-  });
-  const [pyodide, ...packs] = await Promise.all([
-    boot(glue, WebAssembly.compileStreaming(files["pyodide.wasm"]), gunzipped(files["start-stdlib.pack"])),
-    gunzipped(files["start-numpy.pack"]),
-    gunzipped(files["start-engine.pack"]),
-  ]);
+  const wasm = download("pyodide.wasm", cache, (bytes) => report({ type: "loading", bytes }));
+  // Streaming compilation insists on this type, which some servers don't know.
+  const headers = { "Content-Type": "application/wasm" };
+  const compiled = WebAssembly.compileStreaming(
+    wasm.then((body) => new Response(body, { headers })),
+  );
+  const pyodide = await boot(glue, compiled, pack("start-stdlib.pack"));
   // Imports make many objects and no garbage, so collecting only wastes time.
   const folder = pyodide.runPython("import gc, site; gc.disable(); site.getsitepackages()[0]");
-  for (const pack of packs) unpack(pyodide, pack, folder);
-  pyodide.pyimport("mfplay.on_demand").install((pack: string) => {
+  unpack(pyodide, await pack("start-numpy.pack"), folder);
+  unpack(pyodide, await pack("start-engine.pack"), folder);
+  pyodide.pyimport("mfplay.on_demand").install((name: string) => {
     report({ type: "downloading" });
-    pyodide.FS.writeFile(`/tmp/${pack}.zip`, downloadNow(`${pack}.zip`));
-    return `/tmp/${pack}.zip`;
+    pyodide.FS.writeFile(`/tmp/${name}.zip`, downloadNow(`${name}.zip`));
+    return `/tmp/${name}.zip`;
   });
   pyodide.runPython("import mfplay.dispatcher, numpy.random; gc.freeze(); gc.enable()");
   return pyodide;
@@ -67,6 +64,8 @@ function boot(
       lockFileContents: JSON.stringify({ info, packages: {} }),
       createPyodideModule: async (settings) => (await glue).default(settings),
     };
-    Promise.all([glue, compiled, stdlib]).then(() => loadPyodide(options)).then(resolve, reject);
+    Promise.all([glue, compiled, stdlib])
+      .then(() => loadPyodide(options))
+      .then(resolve, reject);
   });
 }

@@ -1,7 +1,7 @@
 // Runs the engine in slices, and looks at new requests between them.
 import type { PyodideAPI } from "pyodide";
 import type { PyProxy } from "pyodide/ffi";
-import type { Attachment, Reply, Report, Request } from "./protocol";
+import type { Attachment, Delivery, Reply, Report, Request } from "./protocol";
 import { startPython } from "./python";
 
 const SLICE_SECONDS = 0.008;
@@ -85,14 +85,30 @@ class Loop {
   }
 }
 
+const deliveries = new EventTarget();
+const packs = new Map<string, ArrayBuffer>();
+
+async function takePack(name: string): Promise<ArrayBuffer> {
+  while (!packs.has(name))
+    await new Promise((wake) => deliveries.addEventListener("pack", wake, { once: true }));
+  const zip = packs.get(name) as ArrayBuffer;
+  packs.delete(name);
+  return zip;
+}
+
 // The page names the worker "retry" after a failure, when a cached file may be to blame.
-const loop = startPython(self.name === "retry" ? "reload" : "default", report).then(
+const loop = startPython(self.name === "retry" ? "reload" : "default", takePack, report).then(
   (pyodide) => new Loop(pyodide),
 );
 loop.catch((error) => crash("error.start", error));
 
 let inOrder: Promise<unknown> = loop;
-self.onmessage = ({ data }: MessageEvent<Request>) => {
+self.onmessage = ({ data }: MessageEvent<Request | Delivery>) => {
+  if (data.type === "pack") {
+    packs.set(data.name, data.zip);
+    deliveries.dispatchEvent(new Event("pack"));
+    return;
+  }
   inOrder = inOrder.then(async () => (await loop).receive(data));
   inOrder.catch((error) => crash("error.crash", error));
 };
