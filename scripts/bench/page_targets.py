@@ -35,7 +35,7 @@ def measure(rig: Rig, data: Datasets) -> None:
 
 def _start_up(rig: Rig) -> None:
     ours, stock = [], []
-    for _ in range(5):
+    for _ in range(7):
         with rig.page(rig.link()) as page:
             ours.append(page.evaluate("probes.firstDrawn"))
         with rig.page(f"{rig.url}blank.html") as page:

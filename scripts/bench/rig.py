@@ -46,6 +46,7 @@ class Rig:
             page = context.new_page()
             page.set_default_timeout(600_000)
             page.add_init_script(path=PROBES)
+            page.wait_for_timeout(1000)  # until the last page's process has gone
             page.goto(url, wait_until="commit")
             yield page
 

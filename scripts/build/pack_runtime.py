@@ -31,6 +31,8 @@ ON_DEMAND = {"/full_set/": "films-full", "/readers/": "readers", "/export/": "ex
 
 
 def main(source: Path, wheels: Path, cache: Path, out: Path) -> None:
+    for name, content in numpy_changes(wheels).items():
+        Path(name).write_bytes(content)  # the wheels are unpacked in this folder
     needed = first_view_modules()
     key = zlib.crc32(repr((sorted(needed), sorted(wheels.iterdir()))).encode())
     libraries = cache / f"libraries-{key:08x}"
@@ -43,6 +45,19 @@ def main(source: Path, wheels: Path, cache: Path, out: Path) -> None:
     from mfplay.describe import describe
 
     (out / "engine.json").write_text(json.dumps(describe()))
+
+
+def numpy_changes(wheels: Path) -> Files:
+    """The few files in which the page's NumPy differs from the wheel. None changes a result."""
+    with zipfile.ZipFile(next(wheels.glob("numpy-*.whl"))) as wheel:
+        everything = wheel.read("numpy/random/__init__.py")
+    return {
+        "numpy/random/__init__.py": Path(__file__).with_name("lazy_random.py").read_bytes(),
+        "numpy/random/_everything.py": everything,
+        # These only attach docstrings, which the packs leave out anyway.
+        "numpy/_core/_add_newdocs.py": b"",
+        "numpy/_core/_add_newdocs_scalars.py": b"",
+    }
 
 
 def first_view_modules() -> set[str]:
@@ -76,6 +91,7 @@ def pack_libraries(needed: set[str], wheels: Path, out: Path) -> None:
         with zipfile.ZipFile(path) as archive:
             names = [n for n in archive.namelist() if not n.endswith("/")]
             kept = {n: archive.read(n) for n in names if not any(part in n for part in UNUSED)}
+        kept |= numpy_changes(wheels) if library == "numpy" else {}
         files = dict(compiled(name, content) for name, content in kept.items())
         start = {name: content for name, content in files.items() if module_of(name) in needed}
         rest = {name: content for name, content in files.items() if name not in start}

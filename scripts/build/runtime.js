@@ -17,6 +17,7 @@ const OUT = "build/runtime";
 const PYODIDE = "node_modules/pyodide";
 const TOOLS = [
   "scripts/build/pack_runtime.py",
+  "scripts/build/lazy_random.py",
   "scripts/build/wheels.txt",
   `${PYODIDE}/package.json`,
 ];

@@ -26,7 +26,7 @@ def update(batch: Batch) -> None:
     """
     r, lr, old, p, q, error, mix, lr_error, new = batch
     subtract(r, vecdot(p, q, error), error)
-    lr_error[...] = multiply(lr, error, error)
+    multiply(lr, error, lr_error)
     matmul(mix, old, new)
 
 
