@@ -1,11 +1,29 @@
 """Matrix factorization in plain NumPy: the engine of MF Playground."""
 
-from mfplay.api import fit, load, split
-from mfplay.data.ratings import Ratings
-from mfplay.fitted import Fitted
-from mfplay.messages import PlaygroundError
-from mfplay.notebook import show
-from mfplay.tuning import tune
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mfplay.api import fit, load, split
+    from mfplay.data.ratings import Ratings
+    from mfplay.fitted import Fitted
+    from mfplay.messages import PlaygroundError
+    from mfplay.notebook import show
+    from mfplay.tuning import tune
 
 __all__ = ["Fitted", "PlaygroundError", "Ratings", "fit", "load", "show", "split", "tune"]
 __version__ = "0.1.0"
+
+_HOMES = {"Fitted": "fitted", "PlaygroundError": "messages", "Ratings": "data.ratings"}
+_HOMES |= {"fit": "api", "load": "api", "split": "api", "show": "notebook", "tune": "tuning"}
+
+
+def __getattr__(name: str) -> object:
+    """The page imports this package too, and starts sooner without what only a notebook needs."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mfplay' has no attribute {name!r}")
+    return getattr(import_module(f"mfplay.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

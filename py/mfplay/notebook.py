@@ -1,4 +1,4 @@
-"""The playground in a notebook. The page imports this too, so the rest loads on the first call."""
+"""The playground in a notebook. It needs anywidget, which nothing else does."""
 
 from importlib.util import find_spec
 from typing import TYPE_CHECKING

@@ -34,13 +34,20 @@ def measure(rig: Rig, data: Datasets) -> None:
 
 
 def _start_up(rig: Rig) -> None:
-    ours, stock = [], []
+    wheel = next(rig.folder.glob("numpy-*.whl")).name
+    blank = f"{rig.url}blank.html"
+    starts = {
+        "ours": (rig.link(), "probes.firstDrawn"),
+        "stock import numpy": (blank, f"probes.stockStart('{rig.url}{wheel}')"),
+    }
+    seconds: dict[str, list[float]] = {name: [] for name in starts}
     for _ in range(7):
-        with rig.page(rig.link()) as page:
-            ours.append(page.evaluate("probes.firstDrawn"))
-        with rig.page(f"{rig.url}blank.html") as page:
-            stock.append(page.evaluate("probes.stockStart()"))
-    speed_up(8, "opened → first epoch drawn", median(ours), "stock import numpy", median(stock), 2)
+        for name, (url, probe) in starts.items():
+            with rig.page(url) as page:
+                seconds[name].append(page.evaluate(probe))
+    ours = median(seconds.pop("ours"))
+    for name, theirs in seconds.items():
+        speed_up(8, "opened → first epoch drawn", ours, name, median(theirs), 2)
 
     requests: list[Request] = []
     with rig.page(f"{rig.url}blank.html") as page:

@@ -29,12 +29,13 @@
 
   /** @param {string} name */
   const bytes = async (name) => new Uint8Array(await (await fetch(name)).arrayBuffer());
+  /** @returns {Promise<import("pyodide").PyodideAPI>} */
+  const loadStock = async () =>
+    (await import(`${location.origin}/pyodide/pyodide.mjs`)).loadPyodide();
   /** @param {string[]} archives */
   async function stockPyodide(archives) {
-    const loader = `${location.origin}/pyodide/pyodide.mjs`;
     const downloads = Promise.all(archives.map(bytes));
-    /** @type {import("pyodide").PyodideAPI} */
-    const pyodide = await (await import(loader)).loadPyodide();
+    const pyodide = await loadStock();
     for (const archive of await downloads) pyodide.unpackArchive(archive, "zip");
     pyodide.runPython("import numpy");
     return pyodide;
@@ -57,7 +58,16 @@
     firstDone,
     drawn,
     now,
-    stockStart: () => stockPyodide(["numpy.whl"]).then(now),
+    /**
+     * The start that Pyodide's documentation gives.
+     * @param {string} wheel
+     */
+    async stockStart(wheel) {
+      const pyodide = await loadStock();
+      await pyodide.loadPackage(wheel);
+      pyodide.runPython("import numpy");
+      return now();
+    },
 
     /** @param {Record<string, string>} urls */
     async startWorkloads(urls) {

@@ -70,6 +70,7 @@ def open_rig(playwright: Playwright, scratch: Path) -> Iterator[Rig]:
     shutil.copytree(DIST, folder / "site")
     shutil.copytree(ROOT / "node_modules/pyodide", folder / "pyodide")
     for wheel in (ROOT / ".cache/wheels").glob("*.whl"):
+        shutil.copy(wheel, folder)
         shutil.copyfile(wheel, folder / f"{wheel.name.split('-')[0]}.whl")
     shutil.make_archive(str(folder / "mfplay"), "zip", ROOT / "py")
     shutil.copy(Path(__file__).with_name("workloads.py"), folder)
