@@ -20,10 +20,14 @@ from mfplay.steps import Shared, Steps
 T = TypeVar("T")
 
 
+def model_name(train: Ratings, chosen: Choices) -> str:
+    source = train.source
+    return str(chosen.get("model", source.model or ("sgd" if source.kind == "ratings" else "ials")))
+
+
 def resolve(train: Ratings, chosen: Choices) -> Steps[Settings]:
     """Every setting's value: the user's choice, or the default for this model and data."""
-    source = train.source
-    name = str(chosen.get("model", source.model or ("sgd" if source.kind == "ratings" else "ials")))
+    source, name = train.source, model_name(train, chosen)
     model = model_class(name)
     defaults = yield from model.defaults(train, chosen)
     if source.start:

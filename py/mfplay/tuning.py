@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from mfplay.api import Data, split
 from mfplay.evaluation.grids import Wanted
 from mfplay.evaluation.sweep import Sweep, sweep
+from mfplay.models import model_class
+from mfplay.run import model_name
 from mfplay.settings import check
 from mfplay.steps import Progress, Steps, finish
 
@@ -13,17 +15,21 @@ def tune(
     data: Data = "films",
     heldout: Data | None = None,
     *,
-    over: str | Sequence[str] | Wanted = "reg",
+    over: str | Sequence[str] | Wanted | None = None,
     folds: int = 1,
     on_progress: Callable[[float], object] | None = None,
     **settings: object,
 ) -> Sweep:
     """Sweeps one or two settings on the ratings that `fit` would train on.
 
-    `over` is a name, two names, or a dict from names to the values to try. `folds` above 1
-    cross-validates. `on_progress` is called with the share of the work that is done.
+    `over` is a name, two names, or a dict from names to the values to try: by default `reg`, or
+    else the model's first setting. `folds` above 1 cross-validates. `on_progress` is called with
+    the share of the work that is done.
     """
     train, _ = split(data, heldout, **settings)
+    if over is None:
+        uses = model_class(model_name(train, check(settings))).uses
+        over = uses[0] if uses and "reg" not in uses else "reg"
     wanted = (
         over
         if isinstance(over, Mapping)

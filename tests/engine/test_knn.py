@@ -25,6 +25,7 @@ choices = {
     "neighbours": st.sampled_from([1, 2, 3, 40]),
     "similarity": st.sampled_from(["cosine", "pearson", "msd"]),
     "shrinkage": st.sampled_from([0.0, 3.0]),
+    "damping": st.sampled_from([0.0, 0.5]),
     "centre": st.sampled_from(["none", "mean", "biases"]),
 }
 
@@ -63,7 +64,8 @@ def plain_knn(R, B, mean, s):
             voters = [b for b in range(len(R)) if b != a and rated[b, c] and S[b] > 0]
             voters = sorted(voters, key=lambda b, S=S: -S[b])[: s.neighbours]
             if voters:
-                shift = np.average((R - centre)[voters, c], weights=S[voters])
+                damping = s.damping * (s.centre != "none")
+                shift = (R - centre)[voters, c] @ S[voters] / (damping + S[voters].sum())
                 predictions[a, c] = centre[a, c] + shift
             else:
                 predictions[a, c] = mean if s.centre == "none" else centre[a, c]
@@ -132,11 +134,25 @@ def test_a_newcomer_is_one_more_row_of_the_plain_loop(seed, **chosen):
 def test_an_explanation_adds_up_to_its_prediction(seed, user, item, **chosen):
     train = random_ratings(seed)
     told = fitted(train, **chosen).explain(user, item)
-    shift = np.average(told.deviation, weights=told.similarity) if len(told.rows) else 0
+    divisor = chosen["damping"] * (chosen["centre"] != "none") + told.similarity.sum()
+    shift = told.deviation @ told.similarity / divisor if len(told.rows) else 0
     assert told.start + shift == pytest.approx(told.prediction)
     R = dense(train)
     theirs = R[told.rows, item] if chosen["model"] == "knn-user" else R[user, told.rows]
     assert told.rating.tolist() == theirs.tolist()
+
+
+@pytest.mark.parametrize("model", SIDES)
+def test_defaults_beat_the_baseline_on_sparse_ratings(model):
+    parts = mfplay.split("films", train_share=0.25)
+    usual, textbook = (mfplay.fit(*parts, model=model, **s) for s in ({}, {"shrinkage": 100}))
+    assert textbook.settings.damping == 0
+    assert usual.heldout_rmse[-1] < usual.baselines["biases"] < textbook.heldout_rmse[-1]
+
+
+@pytest.mark.parametrize("data", ["music", "miniature"])
+def test_clean_or_tiny_data_is_not_damped(data):
+    assert mfplay.fit(data, model="knn-item").settings.damping == 0
 
 
 def test_the_worked_cosine():

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import mfplay
-from mfplay.explain.doubt import newcomer_interval
 from mfplay.settings.table import MODELS
 from mfplay.steps import finish
 from mfplay.views import recommend
@@ -76,6 +75,6 @@ def test_a_newcomers_interval_holds_nine_ratings_in_ten():
         told, asked = own[:4], own[4:14]
         scores = model.fold_in(ratings.item[told], ratings.value[told]).scores
         items = ratings.item[asked]
-        low, high = newcomer_interval(model, ratings.item[told], items, scores[items])
+        low, high = model.newcomer_interval(ratings.item[told], items, scores[items])
         inside += list((low <= ratings.value[asked]) & (ratings.value[asked] <= high))
     assert 0.87 < np.mean(inside) < 0.94

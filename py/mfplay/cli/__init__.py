@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from mfplay import __version__
 from mfplay.cli import commands
+from mfplay.cli.notes import printable
 from mfplay.messages import Message, PlaygroundError
 
 
@@ -42,6 +43,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except (PlaygroundError, OSError, MemoryError) as error:
         cause = Message("error.memory") if isinstance(error, MemoryError) else error
-        print(f"mfplay: {cause}", file=sys.stderr)
+        print(f"mfplay: {printable(cause)}", file=sys.stderr)
         return 1
     return 0

@@ -1,10 +1,10 @@
 """Training from the command line's flags, for every command that needs a model."""
 
 import argparse
-import sys
 import warnings
 
 from mfplay.api import fit
+from mfplay.cli.notes import print_notes
 from mfplay.cli.options import chosen, progress_bar
 from mfplay.evaluation.metrics import Epoch
 from mfplay.fitted import Fitted
@@ -22,6 +22,5 @@ def train(args: argparse.Namespace) -> Fitted:
             bar.update()
 
         fitted = fit(data, None if heldout is None else str(heldout), on_epoch=advance, **settings)
-    for note in fitted.split.train.source.notes:
-        print(note, file=sys.stderr)
+    print_notes(fitted.split.train, fitted.settings.model, settings)
     return fitted

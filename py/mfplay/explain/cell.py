@@ -62,7 +62,7 @@ def _votes(model: Knn, user: int, item: int) -> list[Term]:
     _, start, rows, similarity, rating, deviation = model.explain(user, item)
     if not len(rows):
         return [Term("alone", start)]
-    weight = similarity / similarity.sum()
+    weight = similarity / (model.damping + similarity.sum())
     votes, nearest = weight * deviation, np.arange(len(rows))[:MOST_TERMS]
     centre = model.settings.centre
     terms = [] if centre == "none" else [Term(f"centre-{centre}", start)]

@@ -37,6 +37,9 @@ def diagnose(
     if level is None:
         return Message("diagnosis.implicit")
 
+    if is_error and levels.get("mean") == 0:
+        return Message("diagnosis.constant")
+
     sign = 1 if is_error else -1
     margin = _NOTICEABLE * abs(level)
     gain = sign * (level - last.heldout)

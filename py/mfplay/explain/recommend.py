@@ -6,7 +6,6 @@ import numpy as np
 
 from mfplay.arrays import Floats, Ints
 from mfplay.data.ratings import Ratings
-from mfplay.explain.doubt import newcomer_interval
 from mfplay.explain.reasons import Pull, impersonal_scores, is_personal, pulls
 from mfplay.explain.shortlist import shortlist
 from mfplay.messages import Message
@@ -62,7 +61,7 @@ def for_newcomer(
     bias = (yield from impersonal_scores(model)) + newcomer.bias
     best = shortlist(model.train, newcomer.scores, items, n, min_ratings)
     listed = yield from _describe(model, best, newcomer.scores, bias, items, values)
-    ends = newcomer_interval(model, items, np.array(best, np.intp), newcomer.scores[best])
+    ends = model.newcomer_interval(items, np.array(best, np.intp), newcomer.scores[best])
     listed = _with_intervals(model, listed, ends)
     key = "recommend.folded" if is_personal(model) else "recommend.impersonal"
     return Recommendations(Message(key, count=len(items)), listed, newcomer.vector)

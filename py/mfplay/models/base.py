@@ -93,6 +93,12 @@ class Model(ABC):
         """Where the model expects each rating to fall 9 times in 10, if it can tell."""
         return None
 
+    def newcomer_interval(
+        self, rated: Ints, listed: Ints, scores: Floats
+    ) -> tuple[Floats, Floats] | None:
+        """Like `interval`, about the `scores` that `fold_in` gave the listed items."""
+        return None
+
     def fold_in(self, items: Ints, values: Floats) -> Newcomer:
         """Fits one new user to at least one rating, with all the items held still."""
         factors = self.factors()

@@ -128,17 +128,35 @@ class Bayes(Model):
 
     def fold_in(self, items: Ints, values: Floats) -> Newcomer:
         """The posterior mean, with the spread of the known users as the prior."""
-        mean, user_bias, item_bias, p, q = self.factors()
-        weight = self.train.user_counts / len(self.train)
-        prior_std = np.sqrt(weight @ np.square(np.column_stack([user_bias, p])))
-        noise = self.likelihood.unit**2 * (weight @ self.average.noise) or 1.0
-        design = np.column_stack([np.ones(len(items)), q[items]]) * prior_std
-        target = values - mean - item_bias[items]
-        x = (
-            prior_std
-            * solve_ridge(design[None], target[None], np.full((1, len(prior_std)), noise))[0]
-        )
-        return Newcomer(mean + item_bias + x[0] + q @ x[1:], float(x[0]), x[1:])
+        mean, _, item_bias, _, q = self.factors()
+        unit = self.likelihood.unit
+        prior_std, noise = self._newcomer_prior()
+        design, target = self._design(items) * prior_std, values - mean - item_bias[items]
+        [x] = solve_ridge(design[None], target[None], np.full((1, len(prior_std)), noise))
+        x *= prior_std
+        # The ratings' unit is shared between the two vectors: see `factors`.
+        bias, vector = float(x[0]), x[1:] / np.sqrt(unit or 1.0)
+        return Newcomer(mean + item_bias + bias + q @ vector, bias, vector)
+
+    def newcomer_interval(self, rated: Ints, listed: Ints, scores: Floats) -> tuple[Floats, Floats]:
+        """The doubt about the user is the posterior variance of the regression in `fold_in`."""
+        average, likelihood = self.average, self.likelihood
+        prior_std, noise = self._newcomer_prior()
+        seen, new = self._design(rated) * prior_std, self._design(listed) * prior_std
+        precision = np.eye(len(prior_std)) + seen.T @ seen / noise
+        doubt = np.vecdot(new, np.linalg.solve(precision, new.T).T) + average.item_doubt[listed]
+        margin = _Z_90 * np.sqrt(noise + doubt + average.mood_variances.sum())
+        centre = (scores - likelihood.mean) / (likelihood.unit or 1.0)
+        return likelihood.rating(centre - margin), likelihood.rating(centre + margin)
+
+    def _newcomer_prior(self) -> tuple[Floats, float]:
+        """The known users' spread in (b_u, p_u), and their noise variance."""
+        average, weight = self.average, self.train.user_counts / len(self.train)
+        spread = np.sqrt(weight @ np.square(np.column_stack([average.user_bias, average.p])))
+        return spread, float(weight @ average.noise) or 1.0
+
+    def _design(self, items: Ints) -> Floats:
+        return np.column_stack([np.ones(len(items)), self.average.q[items]])
 
 
 def _find_occasions(ratings: Ratings, spans: tuple[Occasions, ...]) -> Steps[list[Ints]]:

@@ -13,8 +13,12 @@ from mfplay.models.neighbour_lists import build_lists
 from mfplay.models.newcomers import newcomer_bias
 from mfplay.models.row_groups import Side, build_row_groups
 from mfplay.models.similarity import Measure
+from mfplay.models.survey import survey
 from mfplay.models.votes import Raters, Votes
+from mfplay.settings import Choices
 from mfplay.steps import Steps, finish
+
+_BY_HAND = 1000  # fewer ratings than this are an exercise, which expects the textbook's formula
 
 
 class Neighbours(NamedTuple):
@@ -25,7 +29,7 @@ class Neighbours(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """prediction = start + Σ similarity × deviation / Σ similarity, or `start` with no rows."""
+    """prediction = start + Σ similarity × deviation / (damping + Σ similarity)"""
 
     prediction: float
     start: float
@@ -42,12 +46,23 @@ class Knn(Model):
     centre is nothing, the row's mean, or μ + b_u + b_i. With no neighbour, the prediction is the
     centre (μ if that is nothing). An unknown user or item gets μ plus whichever bias is known.
 
+    Dividing by Σ s lets one barely similar row count as much as forty close ones. On sparse, noisy
+    ratings that is worse than no neighbours, so `damping` is added to Σ s.
+
     Nothing is minimized. A rating is never its own neighbour, so the training error is not zero.
     It is still too hopeful, as each rating has had a say in the similarities.
     """
 
-    uses = ("neighbours", "similarity", "shrinkage", "centre")
+    uses = ("neighbours", "similarity", "shrinkage", "damping", "centre")
     side: ClassVar[Side]  # what the rows are
+
+    @classmethod
+    def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:
+        """Damping where noise prevails. Whoever names a variant gets it as it was published."""
+        if len(train) < _BY_HAND or chosen.keys() & {"similarity", "shrinkage", "centre"}:
+            return {}
+        found = yield from survey(train)
+        return {"damping": round(0.25 * max(1 - 2 * found.structure, 0.0), 2)}
 
     def formulas(self) -> dict[str, str]:
         by_user, centre = self.side == "user", self.settings.centre
@@ -58,10 +73,16 @@ class Knn(Model):
             "biases": ("b_{ui} + ", f"(r_{{{cell}}} − b_{{{cell}}})"),
         }[centre]
         total = f"Σ_{{{other}}} s_{{{row}{other}}}"
+        divisor = f"({self.damping:g} + {total})" if self.damping else total
         return {
-            "prediction": f"r̂_{{ui}} = {start}{total} {theirs} / {total}",
+            "prediction": f"r̂_{{ui}} = {start}{total} {theirs} / {divisor}",
             "similarity": self.measure.formula(row, other, column),
         }
+
+    @property
+    def damping(self) -> float:
+        """It pulls a prediction towards its centre, and so needs one."""
+        return 0.0 if self.settings.centre == "none" else self.settings.damping
 
     @property
     def measure(self) -> Measure:
@@ -111,7 +132,8 @@ class Knn(Model):
     def _verdict(self, centres: Floats, votes: Votes) -> Floats:
         heard = votes.weight > 0
         alone = self.train.mean if self.settings.centre == "none" else 0.0
-        return centres + np.where(heard, votes.weighted / np.where(heard, votes.weight, 1), alone)
+        divisor = np.where(heard, votes.weight + self.damping, 1)
+        return centres + np.where(heard, votes.weighted / divisor, alone)
 
     @abstractmethod
     def votes_of_user(self, user: int) -> Steps[Votes]:

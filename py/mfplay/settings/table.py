@@ -52,6 +52,7 @@ class Settings(ReadOptions):
         "pearson", Spec("choice", "model", words=("cosine", "pearson", "msd"))
     )
     shrinkage: float = setting(100.0, Spec("float", "model", 0, 1000))
+    damping: float = setting(0.0, Spec("float", "model", 0, 100))
     centre: str = setting("biases", Spec("choice", "model", words=("none", "mean", "biases")))
     alpha: float = setting(
         1.0, Spec("float", "model", 0.01, 1000, zero=True, slider=(0.01, 1000), log=True)

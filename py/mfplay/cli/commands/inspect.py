@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from mfplay.api import load
+from mfplay.cli.notes import printable
 from mfplay.cli.options import add_settings, chosen
 from mfplay.data.summary import summarize
 
@@ -37,5 +38,4 @@ def _as_text(summary: dict[str, Any]) -> str:
         span = f"{bar['low']:.4g}" + f" to {bar['high']:.4g}" * (bar["high"] > bar["low"])
         lines.append(f"{span:>16}  {'#' * round(40 * bar['count'] / tallest)} {bar['count']:,}")
     lines += map(str, summary["notes"])
-    # A name must not send commands to the terminal.
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    return "\n".join(map(printable, lines))

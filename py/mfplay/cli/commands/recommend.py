@@ -3,6 +3,7 @@
 import argparse
 import json
 
+from mfplay.cli.notes import printable
 from mfplay.cli.options import add_settings
 from mfplay.cli.training import train
 from mfplay.explain.lookup import find_ratings
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> None:
         listed = [_as_json(item) for item in items]
         print(json.dumps({"route": route.key, "note": str(route), "items": listed}))
     else:
-        print(route)
+        print(printable(route))
         print(_table([_cells(item) for item in items]) if items else Message("recommend.empty"))
 
 
@@ -81,8 +82,7 @@ def _table(rows: list[dict[str, str]]) -> str:
     """Columns that are empty throughout are left out."""
     columns = []
     for name in rows[0]:
-        # A title comes from a file, and must not steer the terminal.
-        cells = ["".join(c if c.isprintable() else " " for c in row[name]) for row in rows]
+        cells = [printable(row[name]) for row in rows]
         if any(cells):
             align = str.ljust if name in ("id", "title", "because of") else str.rjust
             width = max(map(len, [name, *cells]))

@@ -2,13 +2,16 @@
 
 import argparse
 import json
-import sys
 import warnings
 
 from mfplay.api import fit, split
+from mfplay.cli.notes import print_notes
 from mfplay.cli.options import add_settings, chosen, progress_bar
 from mfplay.evaluation.sweep import Point, Sweep
+from mfplay.export.files import replacing
+from mfplay.export.spreadsheet import csv_file
 from mfplay.messages import Message, PlaygroundError
+from mfplay.run import model_name
 from mfplay.settings import Choices, public
 from mfplay.tuning import tune
 
@@ -18,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--over", action="append", metavar="NAME[=A,B,…]", help=str(Message("tune.help.over"))
     )
     parser.add_argument("--folds", type=int, default=1, help=str(Message("tune.help.folds")))
+    parser.add_argument("--csv", metavar="FILE", help=str(Message("tune.help.csv")))
     add_settings(parser)
 
 
@@ -25,9 +29,7 @@ def run(args: argparse.Namespace) -> None:
     settings = chosen(args)
     train, heldout = split(str(settings.pop("data")), **settings)
     settings.pop("heldout", None)
-    for note in train.source.notes:
-        print(note, file=sys.stderr)
-    axes = [text.partition("=") for text in args.over or ["reg"]]
+    axes = [text.partition("=") for text in args.over or []]
     over = {name: values.split(",") if equals else None for name, equals, values in axes}
     if len(over) < len(axes):
         raise PlaygroundError("error.sweep.count")
@@ -37,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
         result = tune(
             train,
             heldout,
-            over=over,
+            over=over or None,
             folds=args.folds,
             on_progress=lambda share: bar.update(int(100 * share) - bar.n),
             **settings,
@@ -45,7 +47,11 @@ def run(args: argparse.Namespace) -> None:
         # Only now, with the winner chosen, are the held-out ratings used.
         final = result.best and fit(train, heldout, on_epoch=None, **settings | result.best.values)
     score = final.curve[-1].heldout if final and not final.diverged_at else None
+    print_notes(train, model_name(train, settings), settings, result.grid)
     print(json.dumps(_as_json(result, score)) if args.json else _as_text(result, score))
+    if args.csv:
+        with replacing(args.csv) as file:
+            file.write(_as_csv(result))
     if result.best is None:
         raise PlaygroundError("error.sweep.no-winner")
     if final and final.diverged_at:
@@ -68,6 +74,15 @@ def _as_json(result: Sweep, heldout: float | None) -> dict[str, object]:
         "best": result.best and plain(result.best),
         "heldout": heldout,
     }
+
+
+def _as_csv(result: Sweep) -> bytes:
+    scores = [f"train_{result.metric}", f"validation_{result.metric}", "spread", "folds"]
+    rows = (
+        [*p.values.values(), p.train, p.validation, p.spread, p.folds, p.diverged]
+        for p in result.points
+    )
+    return csv_file([*map(public, result.grid), *scores, "diverged"], rows)
 
 
 def _as_text(result: Sweep, heldout: float | None) -> str:

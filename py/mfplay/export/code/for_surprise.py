@@ -128,4 +128,6 @@ def _knn(settings: Settings, counts: Counts) -> Translation:
         similarity |= {"name": "pearson_baseline", "shrinkage": settings.shrinkage}
     elif settings.shrinkage:
         differences.append("shrinkage")
+    if settings.damping and settings.centre != "none":
+        differences.append("damping")
     return name, arguments | {"verbose": False}, differences

@@ -1,0 +1,45 @@
+"""What a command says beside its result."""
+
+import sys
+from collections.abc import Collection, Iterator
+
+from mfplay.data.ratings import Ratings
+from mfplay.messages import Message
+from mfplay.models import model_class
+from mfplay.settings import Choices, names_in, public
+
+
+def printable(text: object) -> str:
+    """Names come from files, and must not steer the terminal or break a line."""
+    return "".join(c if c.isprintable() else " " for c in str(text))
+
+
+def print_notes(train: Ratings, model: str, given: Choices, swept: Collection[str] = ()) -> None:
+    """What was noticed in the files, and each flag that changes nothing."""
+    for note in train.source.notes:
+        print(printable(note), file=sys.stderr)
+    for name, key in _idle(train, model, given, swept):
+        flag = "--" + "no-" * (given[name] is False) + public(name)
+        print(Message(key, flag=flag, model=model), file=sys.stderr)
+
+
+def _idle(
+    train: Ratings, model: str, given: Choices, swept: Collection[str]
+) -> Iterator[tuple[str, str]]:
+    uses, start = model_class(model).uses, train.source.start
+    fixed = train.source.heldout is not None
+    for name, value in given.items():
+        if name in swept:
+            yield name, "note.unused.swept"
+        elif name in names_in("model") and name not in ("model", *uses):
+            yield name, "note.unused"
+        # A sweep divides the training ratings again, as `split` says.
+        elif fixed and value and (name == "heldout_share" or (name == "split" and not swept)):
+            yield name, "note.unused.fixed"
+        elif (
+            name == "start_std"
+            and start
+            and start.users.keys() >= set(train.users.ids)
+            and start.items.keys() >= set(train.items.ids)
+        ):
+            yield name, "note.unused.start"
