@@ -79,7 +79,7 @@ def test_ordinal_scores_keep_to_their_band_and_give_the_mean_rating():
     np.testing.assert_array_equal(ordinal.rating(scores), train.value)
     simulated = ordinal.rating(0.4 + 0.7 * random.randn(100_000)).mean()
     assert ordinal.expected(np.array([0.4]), np.array([0.7])) == pytest.approx(simulated, abs=0.01)
-    with pytest.raises(PlaygroundError, match="normal likelihood"):
+    with pytest.raises(PlaygroundError, match="likelihood=normal"):
         mfplay.fit(planted(), model="bayes", likelihood="ordinal")
 
 

@@ -117,3 +117,9 @@ def test_edited_ratings_reach_the_script_and_the_saved_file(tmp_path, data):
     fitted.save(tmp_path / "a.mfplay")
     for each in (fitted, mfplay.Fitted.open(tmp_path / "a.mfplay")):
         assert run(each.code())["fitted"].curve == fitted.curve
+
+
+def test_the_surprise_script_says_that_it_cannot_damp():
+    for damping in (0, 0.2):
+        script = mfplay.fit("miniature", model="knn-user", damping=damping).code("surprise")
+        assert ("no damping" in script) == bool(damping)
