@@ -10,6 +10,7 @@ from mfplay.data.splits import Split, make_split
 from mfplay.evaluation.metrics import Epoch, baseline_levels
 from mfplay.explain.diagnosis import diagnose
 from mfplay.fitted import Fitted
+from mfplay.messages import PlaygroundError
 from mfplay.run import resolve, start_run
 from mfplay.settings import check, names_in, updated
 from mfplay.steps import finish
@@ -20,6 +21,8 @@ Data = object
 
 def load(data: Data = "films", **settings: object) -> Ratings:
     """Ratings from any `Data`, which `heldout`, `items`, `users` and `start` may be too."""
+    if data is None:  # Unlike an unset setting, this is a slip: the films are not what was meant.
+        raise PlaygroundError("error.read.object", file="None")
     given = {"data": data, **settings}
     objects = {
         name: given.pop(name)

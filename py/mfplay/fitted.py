@@ -12,7 +12,7 @@ from mfplay.arrays import Floats
 from mfplay.data.splits import Split
 from mfplay.evaluation.metrics import Epoch
 from mfplay.evaluation.report import Report, full_report
-from mfplay.explain.lookup import find_item, find_ratings, find_user
+from mfplay.explain.lookup import find_item, find_ratings, find_user, id_text
 from mfplay.explain.recommend import Recommendations, for_newcomer, for_user
 from mfplay.explain.similar import Similar, like_genres, like_item
 from mfplay.messages import Message, PlaygroundError
@@ -61,9 +61,9 @@ class Fitted:
     def predict(self, user: Id | Sequence[Id], item: Id | Sequence[Id]) -> float | Floats:
         """Ratings for pairs of ids. An id never seen gets μ plus whichever bias is known."""
         train = self.split.train
-        user_ids, item_ids = np.broadcast_arrays(np.asarray(user, str), np.asarray(item, str))
-        u = train.users.find(user_ids.ravel().tolist())
-        i = train.items.find(item_ids.ravel().tolist())
+        user_ids, item_ids = np.broadcast_arrays(np.asarray(user, object), np.asarray(item, object))
+        u = train.users.find([id_text(train.users, name) for name in user_ids.flat])
+        i = train.items.find([id_text(train.items, name) for name in item_ids.flat])
         known = (u >= 0) & (i >= 0)
         predictions: Floats = np.zeros(len(u))
         if self.model.predicts_ratings and not known.all():
@@ -75,7 +75,7 @@ class Fitted:
                 predictions += biases.item_bias[i] * (i >= 0)
         predictions[known] = self.model.predict(u[known], i[known])
         predictions = self.model.clipped(predictions)
-        return predictions if user_ids.ndim else float(predictions[0])
+        return predictions.reshape(user_ids.shape) if user_ids.ndim else float(predictions[0])
 
     def evaluate(self) -> Report:
         """Errors and ranking metrics on all the held-out ratings, beside those of `popular`."""

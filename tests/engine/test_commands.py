@@ -1,9 +1,15 @@
-"""What the commands say about flags that change nothing, and what `tune` writes."""
+"""The commands and the Python functions, as a hurried user calls them."""
 
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
+
+import mfplay
 
 
 @pytest.mark.parametrize(
@@ -72,3 +78,54 @@ def test_an_error_stays_on_one_line(cli):
     status, _, err = cli("recommend", "worked", "--item", "a\nb\n\x1b[2Jc")
     assert status == 1
     assert err.removesuffix("\n").isprintable()
+
+
+def run_apart(*args, stdout=subprocess.PIPE, **env):
+    env = os.environ | env | {"PYTHONPATH": str(Path(mfplay.__file__).parents[1])}
+    command = [sys.executable, "-m", "mfplay", *map(str, args)]
+    return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, env=env, check=False)
+
+
+@pytest.mark.parametrize(
+    "command", ["fit miniature --epochs 1000 --json --save", "tune miniature --model als --csv"]
+)
+def test_a_closed_pipe_loses_no_file(command, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    file = tmp_path / "result.mfplay"
+    done = run_apart(*command.split(), file, stdout=writer, PYTHONUNBUFFERED="1")
+    os.close(writer)
+    assert done.stderr == b""
+    assert file.stat().st_size
+
+
+def test_a_code_page_without_greek_letters_is_no_error():
+    done = run_apart("fit", "--help", PYTHONIOENCODING="cp1252")
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_ctrl_c_during_start_up_leaves_no_traceback(cli, monkeypatch):
+    def interrupted(name):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("mfplay.cli.import_module", interrupted)
+    assert cli("fit", "worked") == (130, "", "")
+
+
+def test_ids_from_a_row_of_floats_are_the_ids_that_were_read():
+    fitted = mfplay.fit("miniature", model="als")
+    assert fitted.predict(1.0, 2.0) == fitted.predict("1", "2") != fitted.predict("1.0", "2.0")
+    assert fitted.recommend(1.0).items == fitted.recommend(1).items
+    assert fitted.similar(2.0).items == fitted.similar(2).items
+    grid = fitted.predict([[1], [2]], [3, 4, 5])
+    assert grid.tolist() == [fitted.predict(user, [3, 4, 5]).tolist() for user in (1, 2)]
+
+
+def test_none_is_not_taken_for_the_films():
+    with pytest.raises(mfplay.PlaygroundError, match="None is not a table"):
+        mfplay.fit(None)
+
+
+@pytest.mark.parametrize("value", [12, "12"])
+def test_a_sweep_takes_a_single_value(value):
+    assert mfplay.tune("miniature", over={"epochs": value}).grid == {"epochs": [12]}

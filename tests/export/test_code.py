@@ -71,7 +71,7 @@ def test_an_opened_experiment_continues_from_its_file(tmp_path):
         ({"model": "svdpp", "epochs": 10}, 0.01),
         ({"model": "timesvdpp", "epochs": 10}, 0.03),
         ({"model": "nmf"}, 0.04),
-        ({"model": "knn-user"}, 1e-3),
+        ({"model": "knn-user", "damping": 0}, 1e-3),
         ({"model": "knn-item", "similarity": "msd", "centre": "mean", "shrinkage": 0}, 0.005),
         ({"model": "knn-user", "similarity": "cosine", "centre": "none", "shrinkage": 0}, 0.005),
     ],

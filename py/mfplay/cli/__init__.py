@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from mfplay import __version__
 from mfplay.cli import commands
-from mfplay.cli.notes import printable
+from mfplay.cli.terminal import escape_what_cannot_be_encoded, printable
 from mfplay.messages import Message, PlaygroundError
 
 
@@ -19,7 +19,7 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}\nSee {self.prog} --help.\n")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _parser() -> _Parser:
     parser = _Parser(prog="mfplay", description="Matrix factorization in plain NumPy.")
     parser.add_argument("--version", action="version", version=__version__)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -31,8 +31,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
-    args = parser.parse_args(argv)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    escape_what_cannot_be_encoded()
     try:
+        args = _parser().parse_args(argv)  # It imports NumPy, which leaves time for a Ctrl-C.
         args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:

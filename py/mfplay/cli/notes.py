@@ -1,17 +1,13 @@
-"""What a command says beside its result."""
+"""What a command says on standard error, beside its result."""
 
 import sys
 from collections.abc import Collection, Iterator
 
+from mfplay.cli.terminal import printable
 from mfplay.data.ratings import Ratings
 from mfplay.messages import Message
 from mfplay.models import model_class
 from mfplay.settings import Choices, names_in, public
-
-
-def printable(text: object) -> str:
-    """Names come from files, and must not steer the terminal or break a line."""
-    return "".join(c if c.isprintable() else " " for c in str(text))
 
 
 def print_notes(train: Ratings, model: str, given: Choices, swept: Collection[str] = ()) -> None:

@@ -1,7 +1,7 @@
 """The values that a sweep tries, and the order in which it tries them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 from mfplay.messages import PlaygroundError
@@ -33,6 +33,8 @@ def make_grid(wanted: Wanted, usual: Settings) -> Grid:
             words = ", ".join(map(public, uses))
             raise PlaygroundError(key, model=usual.model, name=public(name)[:40], words=words)
         values = default_values(name, usual) if given is None else given
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            values = [values]
         unique = dict.fromkeys(SPECS[name].parse(public(name), value) for value in values)
         grid[name] = sorted(unique, key=lambda v: v if isinstance(v, int | float) else math.inf)
     if not 1 <= (count := math.prod(map(len, grid.values()))) <= MOST_POINTS:

@@ -11,8 +11,15 @@ from mfplay.messages import PlaygroundError
 from mfplay.settings import Settings
 
 
+def id_text(catalog: Catalog, name: object) -> str:
+    """A row of an array or a frame holds the id 7 as 7.0, which the reader took for 7."""
+    text = str(name)
+    as_float = isinstance(name, float | np.floating) and text not in catalog.position
+    return text.removesuffix(".0") if as_float else text
+
+
 def find_user(train: Ratings, name: str | int) -> int:
-    if (position := train.users.position.get(str(name))) is None:
+    if (position := train.users.position.get(id_text(train.users, name))) is None:
         examples = ", ".join(train.users.ids[:3])
         raise PlaygroundError("error.user.unknown", name=str(name), examples=examples)
     return position
@@ -20,7 +27,7 @@ def find_user(train: Ratings, name: str | int) -> int:
 
 def find_item(train: Ratings, name: str | int) -> int:
     """By id, or else by title. Case, the year and the title's end may be left out if one fits."""
-    items, text = train.items, str(name)
+    items, text = train.items, id_text(train.items, name)
     if text in items.position:
         return items.position[text]
     wanted, titles = text.strip().casefold(), [title.casefold() for title in items.labels]

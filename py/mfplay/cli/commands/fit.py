@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 from mfplay.cli.options import add_settings, chosen
@@ -39,7 +40,8 @@ def run(args: argparse.Namespace) -> None:
     fitted = _opened(args.data) if as_saved else train(args)
     wanted = args.report or fitted.settings.metric != "rmse"
     report = fitted.evaluate() if wanted and not fitted.diverged_at else None
-    print(json.dumps(_as_json(fitted, report)) if args.json else _as_text(fitted, report))
+    with suppress(BrokenPipeError):  # The files are wanted even if nobody reads this.
+        print(json.dumps(_as_json(fitted, report)) if args.json else _as_text(fitted, report))
     if args.save:
         fitted.save(args.save)
     if args.out:

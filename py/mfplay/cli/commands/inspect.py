@@ -5,8 +5,8 @@ import json
 from typing import Any
 
 from mfplay.api import load
-from mfplay.cli.notes import printable
 from mfplay.cli.options import add_settings, chosen
+from mfplay.cli.terminal import printable
 from mfplay.data.summary import summarize
 
 

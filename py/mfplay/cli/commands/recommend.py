@@ -3,8 +3,8 @@
 import argparse
 import json
 
-from mfplay.cli.notes import printable
 from mfplay.cli.options import add_settings
+from mfplay.cli.terminal import printable
 from mfplay.cli.training import train
 from mfplay.explain.lookup import find_ratings
 from mfplay.explain.recommend import Recommendation, Recommendations, for_newcomer

@@ -3,6 +3,7 @@
 import argparse
 import json
 import warnings
+from contextlib import suppress
 
 from mfplay.api import fit, split
 from mfplay.cli.notes import print_notes
@@ -48,7 +49,8 @@ def run(args: argparse.Namespace) -> None:
         final = result.best and fit(train, heldout, on_epoch=None, **settings | result.best.values)
     score = final.curve[-1].heldout if final and not final.diverged_at else None
     print_notes(train, model_name(train, settings), settings, result.grid)
-    print(json.dumps(_as_json(result, score)) if args.json else _as_text(result, score))
+    with suppress(BrokenPipeError):  # The file is wanted even if nobody reads this.
+        print(json.dumps(_as_json(result, score)) if args.json else _as_text(result, score))
     if args.csv:
         with replacing(args.csv) as file:
             file.write(_as_csv(result))
