@@ -3,6 +3,7 @@ import csv
 from xml.etree import ElementTree
 
 import pytest
+from playwright.sync_api import expect
 
 import mfplay
 from mfplay.settings.table import MODELS
@@ -72,3 +73,21 @@ def test_every_model_goes_from_python_to_the_page_and_back(visit, tmp_path):
     assert playground.wait()["heldoutRmse"] == pytest.approx(0.3691, abs=5e-5)
     [pin] = mfplay.Fitted.open(take(playground, "Save experiment", tmp_path)).pins
     assert pin.same_data and pin.settings["k"] == 0 and len(pin.curve) == 300
+
+
+def test_saved_pins_come_back_in_an_open_compare_tab(visit, tmp_path):
+    playground = visit("data=music&k=1&epochs=30&tab=compare")
+    playground.click("Pin this run")
+    playground.type("Factors (k)", 3)
+    playground.click("Export")
+    saved = take(playground, "Save experiment", tmp_path)
+    playground.page.keyboard.press("Escape")
+    playground.click("Remove all pins")
+    playground.set(data="miniature")
+    playground.click("Export")
+    choose(playground, saved)
+    playground.page.get_by_role("dialog").wait_for(state="hidden")
+    for k in 1, 3:
+        rmse = mfplay.fit("music", k=k, epochs=30).heldout_rmse[-1]
+        row = playground.panel("compare").get_by_role("row").filter(has_text=f"k = {k}")
+        expect(row).to_contain_text(f"{rmse:.4f}")

@@ -50,12 +50,14 @@ export const layoutStyles = css`
   [data-panel="error"] { min-height: var(--stage-height); }
   [data-panel] { min-width: 0; }
   [data-panel] > h2 { margin-bottom: 8px; }
-  .status { position: relative; display: flex; flex-wrap: wrap; align-items: center; gap: 6px 10px; min-height: 44px; padding: 7px 14px; border-radius: 10px; background: var(--wash); }
+  /* Two lines fit, so that a longer sentence moves nothing below it. */
+  .status { position: relative; display: flex; flex-wrap: wrap; align-items: center; gap: 6px 10px; min-height: 46px; padding: 4px 14px; line-height: 1.3; border-radius: 10px; background: var(--wash); }
   .status p { flex: 1 1 240px; overflow-wrap: anywhere; }
   .status.wrong { background: var(--danger-wash); }
   .status progress { flex: 0 1 200px; }
   .tabs { display: flex; flex-wrap: wrap; gap: 0 4px; border-bottom: 1px solid var(--grid); }
-  .tabs button { min-height: 38px; margin-bottom: -1px; border: 0; border-bottom: 2px solid transparent; border-radius: 0; background: none; color: var(--muted); font-weight: 550; }
+  .tabs button { min-height: 38px; margin-bottom: -1px; border: 0; border-bottom: 2px solid transparent; border-radius: 0; background: none; color: var(--muted); font-weight: 550; scroll-margin-bottom: 240px; }
+  .tabs + [data-panel] { min-height: 240px; }
   .tabs button[aria-expanded="true"] { border-color: var(--ink); color: var(--ink); }
 
   dialog { width: min(820px, 100vw - 16px); max-width: none; max-height: calc(100dvh - 24px); padding: 18px 24px 24px; border: 0; border-radius: 14px; color: inherit; background: var(--paper); box-shadow: var(--shadow); }
@@ -72,18 +74,21 @@ export const layoutStyles = css`
     .page.bare { padding-top: 10px; }
     .top { margin: 0; min-height: 44px; font-size: 13px; }
     .top button { padding-inline: 7px; }
+    .side { display: contents; }
+    .pickers, .sliders, .few :is(.pickers, .sliders) { gap: 4px 12px; font-size: 12.5px; grid-template-columns: repeat(auto-fit, minmax(134px, 1fr)); }
+    .picker p { display: none; }
+    .sliders .field { gap: 0 2px; }
+    .sliders .field label { font-size: 11.5px; letter-spacing: -0.015em; line-height: 1.15; overflow-wrap: anywhere; hyphens: auto; }
+    .sliders .field input[type="text"] { width: 48px; padding-inline: 3px; }
+    .more, .formulas { order: 1; }
+    .player .count { min-width: 0; }
+    .status { padding-block: 7px; }
+    dialog { padding: 12px 14px 16px; }
+  }
+  @container (max-width: 560px) {
     .top slot { flex-basis: 100%; }
     .top button:first-of-type { margin-inline-start: -8px; }
     .top select { margin-inline-start: auto; }
-    .side { display: contents; }
-    .pickers, .sliders, .few :is(.pickers, .sliders) { gap: 4px 16px; font-size: 12.5px; grid-template-columns: repeat(auto-fit, minmax(128px, 1fr)); }
-    .picker p { display: none; }
-    .sliders .field { gap: 0 2px; }
-    .sliders .field label { line-height: 1.15; }
-    .sliders .field input[type="text"] { width: 52px; padding-inline: 4px; }
-    .more, .formulas { order: 1; }
-    .player .count { min-width: 0; }
     .readout { flex-basis: 100%; margin: 0; }
-    dialog { padding: 12px 14px 16px; }
   }
 `;

@@ -1,5 +1,6 @@
 // The panels: two on stage and the rest behind tabs, or just those that a teacher has picked.
 import { html, nothing, type TemplateResult } from "lit";
+import { reducedMotion } from "../state/appearance";
 import type { Store } from "../state/store";
 import { specOf } from "../state/table";
 import { part } from "./parts";
@@ -27,12 +28,20 @@ export function deeper(store: Store): TemplateResult {
   if (picked)
     return html`${picked.filter((name) => !ON_STAGE.includes(name)).map((name) => panel(store, name, true))}`;
   const open = store.appearance.tab.value;
+  const toggle = (name: string) => (event: Event) => {
+    store.choose({ tab: name === open ? null : name });
+    if (name === open) return;
+    // The tabs are at the foot of the first screen, so a panel would open out of sight.
+    const tab = event.currentTarget as Element;
+    const behavior = reducedMotion.peek() ? "instant" : "smooth";
+    requestAnimationFrame(() => tab.scrollIntoView({ block: "nearest", behavior }));
+  };
   return html`<div class="tabs" role="group" aria-label=${store.t("tabs")}>
       ${specOf("tab").words.map(
         (
           name,
         ) => html`<button aria-expanded=${name === open} aria-controls=${name === open ? `panel-${name}` : nothing}
-          @click=${() => store.choose({ tab: name === open ? null : name })}>${store.t(`panel.${name}`)}</button>`,
+          @click=${toggle(name)}>${store.t(`panel.${name}`)}</button>`,
       )}
     </div>
     ${open ? panel(store, open) : nothing}`;

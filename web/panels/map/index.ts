@@ -5,9 +5,9 @@ import { iconButton } from "../../ui/icons";
 import { Part } from "../../ui/part";
 import "../../ui/search";
 import type { Entry } from "../../runtime/protocol";
+import { shortTitle } from "../../ui/titles";
 import { View } from "../../ui/view";
 import type { Drawn, Points } from "./answers";
-import { shortTitle } from "./labels";
 import "./plot";
 
 export default class MapPanel extends Part {
@@ -67,7 +67,7 @@ export default class MapPanel extends Part {
       </footer>`;
   }
 
-  private legend({ genres, entries, total }: Drawn, { kind, share }: Points) {
+  private legend({ genres }: Drawn, { kind, share }: Points) {
     const { t, locale, run } = this.store;
     const toggle = (genre: string) => () => {
       this.genre = this.genre === genre ? undefined : genre;
@@ -84,7 +84,6 @@ export default class MapPanel extends Part {
       </ul>
       <p class="muted">
         ${t(`map.caption.${kind}`, { k, share: locale.percent(share) })}
-        ${total > entries.length ? t("map.most-rated", { count: entries.length }) : nothing}
       </p>`;
   }
 

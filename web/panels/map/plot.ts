@@ -2,15 +2,16 @@
 import { least } from "d3-array";
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
-import { css, html, nothing, svg } from "lit";
+import { css, html, nothing, type PropertyValues, svg } from "lit";
 import type { Entry } from "../../runtime/protocol";
 import { category } from "../../ui/colours";
 import { Glide } from "../../ui/glide";
 import { iconButton } from "../../ui/icons";
 import { define, Part } from "../../ui/part";
 import { Size } from "../../ui/size";
+import { shortTitle } from "../../ui/titles";
 import type { Drawn, Points } from "./answers";
-import { type Candidate, placeLabels, shortTitle } from "./labels";
+import { type Candidate, placeLabels } from "./labels";
 
 interface Dot {
   side: "user" | "item";
@@ -67,7 +68,7 @@ export class MapPlot extends Part {
   };
   private transform = zoomIdentity;
   private dots: Dot[] = [];
-  private labelled = new Set<string>();
+  private labelled = new Map<string, number | undefined>();
   private readonly zoom = zoom<SVGSVGElement, unknown>()
     .scaleExtent([1, 40])
     // A plain wheel or one finger scrolls the page, until the user has zoomed in.
@@ -83,6 +84,15 @@ export class MapPlot extends Part {
 
   private get surface() {
     return select(this.renderRoot.querySelector("svg") as SVGSVGElement);
+  }
+
+  private get partial(): boolean {
+    return !!this.items && this.items.total > this.items.entries.length;
+  }
+
+  /** The dot under a resting pointer moves away when the model changes. */
+  override willUpdate(changed: PropertyValues): void {
+    if (changed.has("points") && !changed.has("hovered")) this.hovered = undefined;
   }
 
   override firstUpdated(): void {
@@ -124,7 +134,7 @@ export class MapPlot extends Part {
       this.items,
     );
     let xUnit = (width - 3 * PADDING) / Math.max(right - left, 0.2);
-    let yUnit = (height - 2 * PADDING) / Math.max(top - bottom, 0.2);
+    let yUnit = (height - (kind === "factors" ? 2 : 3.5) * PADDING) / Math.max(top - bottom, 0.2);
     // Both axes of the factor plane share a unit, so that distances and angles are true.
     if (kind === "factors") xUnit = yUnit = Math.min(xUnit, yUnit);
     return (at, n = 0) => ({
@@ -196,11 +206,12 @@ export class MapPlot extends Part {
         ${people.map(({ x, y }) => svg`<path d="M${x} ${y - 7}l7 7-7 7-7-7z" fill="var(--ink)" stroke="var(--paper)" stroke-width="2" />`)}
       </g>
       ${labels.map((label) => svg`<text class=${label.strong ? "halo strong" : "halo"} x=${label.left} y=${label.top + 11}>${label.text}</text>`)}
+      ${this.partial ? svg`<text class="halo axis" x="10" y=${height - 9}>${t("map.most-rated", { count: drawn.entries.length })}</text>` : nothing}
       ${
         points.kind === "factors"
           ? nothing
           : svg`<text class="halo axis" x="10" y="18">${t("map.axis.bias")}</text>
-            <text class="halo axis" x=${width - 38} y=${height - 9} text-anchor="end">${t(`map.axis.${points.kind}`)}</text>`
+            <text class="halo axis" x=${width - 38} y=${height - (this.partial ? 24 : 9)} text-anchor="end">${t(`map.axis.${points.kind}`)}</text>`
       }`;
   }
 
@@ -210,6 +221,7 @@ export class MapPlot extends Part {
     const candidate = ({ entry, x, y }: Dot) => ({
       key: `item ${entry.index}`,
       text: shortTitle(entry.label),
+      side: this.labelled.get(`item ${entry.index}`),
       x,
       y,
     });
@@ -223,20 +235,21 @@ export class MapPlot extends Part {
       ...[...people, ...focus.map(candidate)].map((each) => ({ ...each, strong: true })),
       ...ranked.sort((a, b) => b.worth - a.worth).map(({ dot }) => candidate(dot)),
     ];
-    const buttons = { left: width - 30, top: height - 92, width: 30, height: 92 };
+    const tall = this.transform.k > 1 ? 92 : 62;
+    const buttons = { left: width - 30, top: height - tall, width: 30, height: tall };
     const axes = [
       { left: 0, top: 4, width: 130, height: 16 },
-      { left: width - 190, top: height - 22, width: 190, height: 22 },
+      { left: width - 190, top: height - 37, width: 190, height: 37 },
     ];
+    const note = { left: 0, top: height - 22, width: 250, height: 22 };
     const frame = { left: 5, top: 3, width: width - 10, height: height - 6 };
     const most = focus.length ? focus.length + people.length + 6 : (width * height) / 7000;
-    const labels = placeLabels(
-      candidates,
-      frame,
-      most,
-      this.points?.kind === "factors" ? [buttons] : [buttons, ...axes],
-    );
-    this.labelled = new Set(labels.map((label) => label.key));
+    const labels = placeLabels(candidates, visible, frame, most, [
+      buttons,
+      ...(this.points?.kind === "factors" ? [] : axes),
+      ...(this.partial ? [note] : []),
+    ]);
+    this.labelled = new Map(labels.map((label) => [label.key, label.side]));
     return labels;
   }
 

@@ -1,8 +1,10 @@
 // Draws the matrix, with P beside it and Qᵀ above it.
+
 import { range } from "d3-array";
 import type { Entry } from "../../runtime/protocol";
 import type { Store } from "../../state/store";
 import { diverging, inkOn } from "../../ui/colours";
+import { fitTitle } from "../../ui/titles";
 import { type Cursor, EMPTY, type Factors, HELDOUT, PART_NAMES, type Window } from "./answers";
 import { frameOf, GAP, MATRIX_HEIGHT } from "./viewport";
 
@@ -228,10 +230,7 @@ export class Painter {
       x = 0,
       y = 0,
     ) => {
-      const text =
-        entry.label.length > letters
-          ? `${entry.label.slice(0, letters - 1).trimEnd()}…`
-          : entry.label;
+      const text = fitTitle(entry.label, letters);
       this.write(
         text,
         x,

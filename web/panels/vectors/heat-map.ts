@@ -6,6 +6,7 @@ import { diverging, inkOn } from "../../ui/colours";
 import { iconButton } from "../../ui/icons";
 import { define, Part } from "../../ui/part";
 import { Size } from "../../ui/size";
+import { fitTitle } from "../../ui/titles";
 
 interface Table {
   rows: Entry[];
@@ -85,7 +86,7 @@ export class HeatMap extends Part {
         const selected = store.selection.value[side] === entry.index;
         return svg`<g class="line" transform="translate(0 ${HEADER + row * ROW_HEIGHT})" @click=${() => store.select({ [side]: entry.index })}>
           <title>${name}</title>
-          <text class="name" x="3" y="14">${name.length > letters ? `${name.slice(0, letters - 1).trimEnd()}…` : name}</text>
+          <text class="name" x="3" y="14">${fitTitle(name, letters)}</text>
           ${cell(bias, bias / biasLimit, names, BIAS_WIDTH)}
           ${factors.map((value, f) => cell(value, value / limit, left + f * step, step))}
           <rect x="0.5" y="-0.5" width=${left + k * step - 1} height=${ROW_HEIGHT} rx="3" fill="transparent"

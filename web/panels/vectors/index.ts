@@ -4,6 +4,7 @@ import type { Entry } from "../../runtime/protocol";
 import { diverging } from "../../ui/colours";
 import { iconButton } from "../../ui/icons";
 import { Part } from "../../ui/part";
+import { fitTitle } from "../../ui/titles";
 import { View } from "../../ui/view";
 import { ROWS, type Tables } from "./heat-map";
 import "./heat-map";
@@ -95,7 +96,7 @@ export default class VectorsPanel extends Part {
     const end = (item: End) => html`<li>
       <span class="chip" .style=${`background: ${diverging(item.value / limit, store.appearance.dark.value)}`}></span>
       <button class="link" title=${item.label} aria-pressed=${item.index === store.selection.value.item}
-        @click=${() => store.select({ item: item.index })}>${item.label}</button>
+        @click=${() => store.select({ item: item.index })}>${fitTitle(item.label, 27)}</button>
       <span class="muted">${locale.number(item.value, 2)}</span>
     </li>`;
     return html`<div class="row">
