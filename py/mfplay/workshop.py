@@ -19,6 +19,7 @@ class Workshop:
 
     def forget(self) -> None:
         self.library = Library()
+        self._garbage = 0  # bytes in runs that have been dropped since the last collection
         self._runs: dict[tuple[tuple[Value, ...], object, object], Run] = {}
 
     def run_for(self, choices: Choices) -> Steps[tuple[Settings, Run]]:
@@ -38,4 +39,9 @@ class Workshop:
     def _make_room(self) -> None:
         runs = self._runs
         while len(runs) >= _MOST_RUNS or sum(r.nbytes for r in runs.values()) > 2 * BUDGET_BYTES:
-            del runs[next(iter(runs))]
+            self._garbage += runs.pop(next(iter(runs))).nbytes
+        # A run is a cycle of a few objects around large arrays. The collector counts only objects,
+        # and would let hundreds of megabytes pile up.
+        if self._garbage > BUDGET_BYTES:
+            self._garbage = 0
+            gc.collect()

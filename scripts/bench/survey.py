@@ -87,7 +87,9 @@ def _natively(files: Files, scratch: Path) -> Iterator[tuple[str, str, float, fl
     commands = {
         "read": ["inspect", *flags],
         "fit and report": ["fit", *short, "--report"],
-        "recommend": ["recommend", *short, "--user=1"],
+        "recommend": ["recommend", *short, "--user=2"],
+        "export tables": ["fit", *short, f"--out={out}", "--only=curves,predictions,factors,split"],
+        "save": ["fit", *short, f"--save={scratch / 'saved.mfplay'}"],
         "sweep": ["tune", *short, "--over=k=2,4,8"],
     }
     jobs = [(work, "command", ["-m", "mfplay", *args]) for work, args in commands.items()]

@@ -1,5 +1,6 @@
 """Runs as the page's worker drives them, and the published numbers."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -142,3 +143,16 @@ def test_a_saved_experiment_as_data_trains_its_own_model(tmp_path):
     fitted = mfplay.fit("miniature", model="als", k=1, reg=3, reg_scale="vector")
     fitted.save(tmp_path / "run.mfplay")
     assert mfplay.fit(tmp_path / "run.mfplay").heldout_rmse == fitted.heldout_rmse
+
+
+def test_dropped_runs_are_freed_without_the_automatic_collector():
+    workshop, runs = Workshop(), []
+    gc.disable()
+    try:
+        for seed in range(60):
+            _, run = finish(workshop.run_for({"seed": seed, "k": 100}))
+            runs.append(weakref.ref(run))
+        held = sum(ref().nbytes for ref in runs if ref())
+    finally:
+        gc.enable()
+    assert held < 3 * history.BUDGET_BYTES
