@@ -67,7 +67,7 @@ export default class LessonBar extends Part {
     }
     if (!session) return html`<div class="bar"></div>`;
     const step = html`<mf-lesson-step .store=${store} .session=${session}></mf-lesson-step>`;
-    return html`<section class="bar" aria-labelledby="title">
+    return html`<section class="bar" role="group" aria-labelledby="title">
       ${this.header(session)}${keyed(`${session.name} ${session.visit.value}`, step)}
     </section>`;
   }

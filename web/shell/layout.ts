@@ -75,10 +75,10 @@ export const layoutStyles = css`
     .top { margin: 0; min-height: 44px; font-size: 13px; }
     .top button { padding-inline: 7px; }
     .side { display: contents; }
-    .pickers, .sliders, .few :is(.pickers, .sliders) { gap: 4px 12px; font-size: 12.5px; grid-template-columns: repeat(auto-fit, minmax(134px, 1fr)); }
+    .pickers, .sliders, .few :is(.pickers, .sliders) { gap: 4px 10px; font-size: 12.5px; grid-template-columns: repeat(auto-fit, minmax(134px, 1fr)); }
     .picker p { display: none; }
     .sliders .field { gap: 0 2px; }
-    .sliders .field label { font-size: 11.5px; letter-spacing: -0.015em; line-height: 1.15; overflow-wrap: anywhere; hyphens: auto; }
+    .sliders .field label { font-size: 11.5px; letter-spacing: -0.03em; line-height: 1.15; overflow-wrap: anywhere; hyphens: auto; }
     .sliders .field input[type="text"] { width: 48px; padding-inline: 3px; }
     .more, .formulas { order: 1; }
     .player .count { min-width: 0; }
