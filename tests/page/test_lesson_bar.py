@@ -145,7 +145,9 @@ def test_a_teachers_lesson_by_url(visit, teacher):
     says(playground, f"the held-out error is {rmse(k=1, **music)}.")
     playground.click("Yes")
     playground.set(reg=0.5, k=2)
-    expect(page.get_by_text("This goal leaves “Regularization (λ)” as it was.")).to_be_visible()
+    expect(
+        page.get_by_text("For this goal, “Regularization (λ)” must stay unchanged.")
+    ).to_be_visible()
     playground.click("Put it back")
     playground.type("Factors (k)", 2)
     says(playground, f"You were right. Two factors give {rmse(k=2, **music)}")
