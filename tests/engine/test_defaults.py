@@ -127,3 +127,9 @@ def test_the_survey_measures_what_was_planted():
     matrix[noise.user, noise.item] = np.random.RandomState(0).randn(len(noise))
     edge = finish(survey(noise)).edge["vector"]
     assert edge == pytest.approx(np.linalg.norm(matrix, 2), rel=0.1)
+
+
+def test_sgd_finds_the_faint_pattern_under_a_long_tail():
+    fitted = mfplay.fit("films-full")
+    assert fitted.heldout_rmse[-1] < fitted.baselines["biases"] - 0.007
+    assert fitted.diagnosis.key in ("diagnosis.good", "diagnosis.improving")

@@ -6,13 +6,17 @@ import { fromHash, toHash } from "../state/link";
 const BURST_MS = 500;
 
 export function followHash(playground: Playground): void {
+  let known = location.hash;
   const read = () => {
+    known = location.hash;
     playground.settings = fromHash(location.hash);
   };
   const write = (method: "pushState" | "replaceState") => {
     const hash = toHash(playground.settings);
-    if (hash !== toHash(fromHash(location.hash)))
-      history[method](null, "", hash || location.href.replace(/#.*/, ""));
+    // A hash that someone else has just set is about to be read, and must not be overwritten.
+    if (location.hash !== known || hash === toHash(fromHash(known))) return;
+    history[method](null, "", hash || location.href.replace(/#.*/, ""));
+    known = location.hash;
   };
   read();
   addEventListener("hashchange", read);

@@ -16,6 +16,7 @@ from mfplay.steps import Steps
 _ORDINARY_SPAN = 5.0  # up to five stars, one λ suits both factors and biases
 _LEAST_LR = SPECS["lr"].low
 _LONGEST_STEP = 0.25  # γ × weight × error: no single rating may throw its vectors far
+_LONG_TAIL = 0.1  # of the ratings, by or of a row that has fewer than ten
 _FEWEST_EPOCHS, _MOST_EPOCHS = 15, 120
 
 
@@ -43,6 +44,12 @@ def sgd_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
     lr = _step(found, 0 if biased else abs(train.mean), heaviest / weight)
     # Training goes as far as γ × epochs. Cleaner and sparser ratings take longer to fit.
     distance = 2.1 * found.edge["rating"] / (found.spread * math.sqrt(_noise_share(found)))
+
+    faint = 0 < found.structure < 0.1
+    if faint and _reg_scale(chosen) == "rating" and _tail_share(train) > _LONG_TAIL:
+        # Rarely rated rows raise λ past a faint pattern, and never unlearn their random start.
+        # So start small, and let stopping early do more of λ's work.
+        reg, start_std, lr, distance = reg / 2, start_std / 3, lr / 2, distance * 0.6
 
     too_large = lr < _LEAST_LR * weight / 2
     if too_large:
@@ -88,6 +95,11 @@ def _step(found: Survey, offset: float, heaviest: float) -> float:
     jitter = min(max(2 * found.structure, 0.005), 0.013)
     safe = _LONGEST_STEP / (heaviest * (found.largest + offset))
     return min(jitter / (found.spread + offset / 8), safe)
+
+
+def _tail_share(train: Ratings) -> float:
+    counts = np.concatenate([train.user_counts, train.item_counts])
+    return float(counts[counts < 10].sum() / len(train))
 
 
 def _noise_share(found: Survey) -> float:
