@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
@@ -49,10 +50,13 @@ def measure(rig: Rig, data: Datasets) -> None:
     sets = [films, data.main, *data.others, data.generated(LARGE), data.generated(LARGEST)]
     timings = []
     for files in sets:
-        size = len(mfplay.load(files.train))
-        found = [*_natively(files, rig.folder), *(_in_page(rig, files) if size <= LARGE else ())]
-        timings += [Timing(work, how, files.name, size, *cost) for work, how, *cost in found]
-        print(f"{files.name} is done", flush=True)
+        size = len(mfplay.load(files.settings.get("data", files.name)))
+        in_page = _in_page(rig, files) if size <= LARGE else ()
+        for work, how, seconds, megabytes in chain(_natively(files, rig.folder), in_page):
+            timings.append(Timing(work, how, files.name, size, seconds, megabytes))
+            print(
+                f"{files.name}, {work}, {how}: {seconds:.2f} s, {megabytes:.0f} MB", file=sys.stderr
+            )
 
     best = {
         t.work: min(o.seconds / o.ratings for o in timings if o.work == t.work) for t in timings
