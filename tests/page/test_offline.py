@@ -25,6 +25,25 @@ def release_again(folder):
     return f"assets/{gone.name}"
 
 
+def wait_for_takeover(tab):
+    """A new service worker starts once the old one rests, which a debugger can keep it from."""
+    debugger = tab.context.new_cdp_session(tab)
+    debugger.send("ServiceWorker.enable")
+    state = f"""navigator.serviceWorker.getRegistration().then((r) => ({{
+      done: !!window.taken && {CONTROLLED}, taken: window.taken,
+      installing: !!r.installing, waiting: !!r.waiting, active: r.active?.state }}))"""
+    polls_waiting = 0
+    for _ in range(120):
+        now = tab.evaluate(state)
+        if now["done"]:
+            return
+        polls_waiting = polls_waiting + 1 if now["waiting"] else 0
+        if polls_waiting == 10:
+            debugger.send("ServiceWorker.stopAllWorkers")
+        tab.wait_for_timeout(500)
+    raise AssertionError(f"The new release never took over: {now}")
+
+
 def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
     asked, down = [], []
 
@@ -73,7 +92,8 @@ def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
         with tab.expect_popup() as popup:
             tab.evaluate("void open('licences.html')")
         old_tab = popup.value
-        old_tab.wait_for_load_state()
+        old_tab.wait_for_url("**/licences.html")
+        old_tab.wait_for_function(CONTROLLED, polling=100)
         old_tab.evaluate(
             "navigator.serviceWorker.oncontrollerchange = () => window.taken = true; 0"
         )
@@ -81,7 +101,8 @@ def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
         asked.clear()
         tab.goto(url)
         expect(tab).to_have_title("New MF Playground")
-        old_tab.wait_for_function(f"window.taken && {CONTROLLED}", polling=100, timeout=60_000)
+        playground.wait()
+        wait_for_takeover(old_tab)
         assert old_tab.evaluate("path => fetch(path).then((r) => r.status)", gone) == 200
         assert not [path for path in asked if path.startswith("/assets/")]
         old_tab.close()
