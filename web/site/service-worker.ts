@@ -24,9 +24,8 @@ const PATIENCE_MS = 4000;
 worker.addEventListener("install", (event) =>
   event.waitUntil(keepAll().then(() => worker.skipWaiting())),
 );
-worker.addEventListener("activate", (event) =>
-  event.waitUntil(worker.clients.claim().then(dropOld)),
-);
+worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
+// Only a page that has just loaded asks for this. At activation, the one tab in sight may be an old one.
 worker.addEventListener("message", (event) => event.waitUntil(mend().then(dropOld)));
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
