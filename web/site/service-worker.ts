@@ -13,7 +13,7 @@ interface WorkerEvent {
 const worker = self as unknown as {
   addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
   skipWaiting(): Promise<void>;
-  clients: { claim(): Promise<void>; matchAll(): Promise<unknown[]> };
+  clients: { claim(): Promise<void>; matchAll(options: object): Promise<{ url: string }[]> };
 };
 
 const FOLDER = new URL(".", location.href).href;
@@ -90,6 +90,8 @@ async function oldCaches(): Promise<string[]> {
 
 /** Another tab may still run an old release, and need its files for a panel. */
 async function dropOld(): Promise<void> {
-  if ((await worker.clients.matchAll()).length > 1) return;
+  // A tab that loaded during the change of workers belongs to neither, and counts too.
+  const tabs = await worker.clients.matchAll({ includeUncontrolled: true });
+  if (tabs.filter((tab) => tab.url.startsWith(FOLDER)).length > 1) return;
   await Promise.all((await oldCaches()).map((name) => caches.delete(name)));
 }
