@@ -1,5 +1,6 @@
 import re
 import shutil
+from threading import Event
 
 from playwright.sync_api import expect
 
@@ -25,30 +26,14 @@ def release_again(folder):
     return f"assets/{gone.name}"
 
 
-def wait_for_takeover(tab):
-    """A new service worker starts once the old one rests, which a debugger can keep it from."""
-    debugger = tab.context.new_cdp_session(tab)
-    debugger.send("ServiceWorker.enable")
-    state = f"""navigator.serviceWorker.getRegistration().then((r) => ({{
-      done: !!window.taken && {CONTROLLED}, taken: window.taken,
-      installing: !!r.installing, waiting: !!r.waiting, active: r.active?.state }}))"""
-    polls_waiting = 0
-    for _ in range(120):
-        now = tab.evaluate(state)
-        if now["done"]:
-            return
-        polls_waiting = polls_waiting + 1 if now["waiting"] else 0
-        if polls_waiting == 10:
-            debugger.send("ServiceWorker.stopAllWorkers")
-        tab.wait_for_timeout(500)
-    raise AssertionError(f"The new release never took over: {now}")
-
-
 def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
-    asked, down = [], []
+    asked, down, quiet = [], [], Event()
+    quiet.set()
 
     class Flaky(Host):
         def do_GET(self):
+            if self.path == "/mf-offline.js":
+                quiet.wait(60)
             if not down:  # otherwise the connection just closes
                 asked.append(self.path)
                 super().do_GET()
@@ -97,12 +82,17 @@ def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
         old_tab.evaluate(
             "navigator.serviceWorker.oncontrollerchange = () => window.taken = true; 0"
         )
+        # A new worker that arrives while the old one is busy can be left waiting, here where a
+        # debugger is attached. So it is held back until the page has loaded.
+        quiet.clear()
         gone = release_again(tmp_path)
         asked.clear()
         tab.goto(url)
         expect(tab).to_have_title("New MF Playground")
         playground.wait()
-        wait_for_takeover(old_tab)
+        tab.wait_for_timeout(500)
+        quiet.set()
+        old_tab.wait_for_function(f"window.taken && {CONTROLLED}", polling=100, timeout=60_000)
         assert old_tab.evaluate("path => fetch(path).then((r) => r.status)", gone) == 200
         assert not [path for path in asked if path.startswith("/assets/")]
         old_tab.close()
