@@ -1,6 +1,5 @@
 import re
 import shutil
-from threading import Event
 
 from playwright.sync_api import expect
 
@@ -27,13 +26,10 @@ def release_again(folder):
 
 
 def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
-    asked, down, quiet = [], [], Event()
-    quiet.set()
+    asked, down = [], []
 
     class Flaky(Host):
         def do_GET(self):
-            if self.path == "/mf-offline.js":
-                quiet.wait(60)
             if not down:  # otherwise the connection just closes
                 asked.append(self.path)
                 super().do_GET()
@@ -77,21 +73,14 @@ def test_one_visit_is_enough_and_a_release_replaces_the_last(visit, tmp_path):
         with tab.expect_popup() as popup:
             tab.evaluate("void open('licences.html')")
         old_tab = popup.value
-        old_tab.wait_for_url("**/licences.html")
-        old_tab.wait_for_function(CONTROLLED, polling=100)
+        old_tab.wait_for_load_state()
         old_tab.evaluate(
             "navigator.serviceWorker.oncontrollerchange = () => window.taken = true; 0"
         )
-        # A new worker that arrives while the old one is busy can be left waiting, here where a
-        # debugger is attached. So it is held back until the page has loaded.
-        quiet.clear()
         gone = release_again(tmp_path)
         asked.clear()
         tab.goto(url)
         expect(tab).to_have_title("New MF Playground")
-        playground.wait()
-        tab.wait_for_timeout(500)
-        quiet.set()
         old_tab.wait_for_function(f"window.taken && {CONTROLLED}", polling=100, timeout=60_000)
         assert old_tab.evaluate("path => fetch(path).then((r) => r.status)", gone) == 200
         assert not [path for path in asked if path.startswith("/assets/")]
