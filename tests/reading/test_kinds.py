@@ -14,7 +14,7 @@ import pytest
 from scipy import io, sparse
 
 from mfplay import PlaygroundError, fit, load
-from mfplay.data.readers import limits
+from mfplay.data.readers import limits, repeats
 from mfplay.data.summary import summarize
 
 NAMED = [("a", "x", 4.5), ("a", "y", 2), ("b", "x", 3)]
@@ -298,3 +298,17 @@ def test_url(file, tmp_path):
             load(f"{root}/other.csv")
         web.shutdown()
     assert (triples(ratings), ratings.source.name) == (NAMED, "my ratings.csv")
+
+
+@pytest.mark.parametrize("kind", ["ratings", "counts"])
+@pytest.mark.parametrize("step", [1, 7, 100, 10_000])
+def test_repeats_merge_as_a_plain_loop_does_whatever_the_step(monkeypatch, kind, step):
+    monkeypatch.setattr(repeats, "STEP_RATINGS", step)
+    rows = np.random.RandomState(step).geometric((0.1, 0.2, 0.5), (500, 3)).tolist()
+    merged = {}
+    for user, item, value in rows:
+        before = merged.pop((str(user), str(item)), 0)
+        merged[str(user), str(item)] = value + before * (kind == "counts")
+    ratings = load(rows, layout="list", kind=kind)
+    assert triples(ratings) == [(*pair, value) for pair, value in merged.items()]
+    assert [note.args["count"] for note in ratings.source.notes] == [500 - len(merged)]

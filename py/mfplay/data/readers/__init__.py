@@ -1,7 +1,7 @@
 """From files, URLs and arrays to ratings. Imported only when there is something to read.
 
 bytes (fetch, opening) → cells (text, sheets, memory) → what the columns mean (layout, columns)
-→ one entry a rating (entries) → counted, checked ratings (tidy).
+→ one entry a rating (entries) → counted, checked ratings (tidy, repeats).
 """
 
 from dataclasses import replace
@@ -66,5 +66,6 @@ def _read_ratings(file: object, settings: Settings) -> Steps[Ratings]:
     table = yield from open_table(file, settings, "rating")
     del file  # so that its bytes are freed once they are read
     plan = plan_columns(table, settings)
-    entries = yield from read_entries(table, plan, settings)
-    return (yield from tidy(entries, table, plan, settings))
+    return (
+        yield from tidy((yield from read_entries(table, plan, settings)), table, plan, settings)
+    )

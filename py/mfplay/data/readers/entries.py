@@ -1,8 +1,10 @@
 """The pass over a whole table, which leaves one entry for each rating."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mfplay.arrays import Floats
 from mfplay.data.readers import limits
@@ -66,13 +68,13 @@ def _list(table: Table, plan: Plan, settings: Settings, numbers: NumberReader) -
                 raise table.fault("weight", lines[negative.argmax()])
         yield table.progress(block)
     entries = Entries(
-        np.concatenate(user),
-        np.concatenate(item),
-        np.concatenate(value),
+        _joined(user),
+        _joined(item),
+        _joined(value),
         list(users.seen),
         list(items.seen),
         dates.finish() if "date" in place else None,
-        np.concatenate(weight) if weight else None,
+        _joined(weight) if weight else None,
     )
     table.found["date_order"] = dates.order
     if (promised := table.found.pop("rows", None)) not in (None, len(entries.value)):
@@ -121,10 +123,17 @@ def _grid(table: Table, plan: Plan, settings: Settings, numbers: NumberReader) -
         answers = [*sorted(fillers), "none"]
         raise question("missing", "missing", answers, file=table.name, value=answers[0])
     return Entries(
-        np.concatenate(user),
-        np.concatenate(item),
-        np.concatenate(value),
+        _joined(user),
+        _joined(item),
+        _joined(value),
         list(users.seen),
         list(plan.grid.values()),
         dropped=dropped,
     )
+
+
+def _joined(blocks: list[NDArray[Any]]) -> NDArray[Any]:
+    """Empties `blocks`, so that only one column at a time is in memory twice."""
+    whole = np.concatenate(blocks)
+    blocks.clear()
+    return whole

@@ -32,8 +32,9 @@ def fetch(source: object, role: str) -> object:
     name = Path(where).name or where
     try:
         with Path(os.path.expanduser(where)).open("rb") as stream:  # noqa: PTH111 (never raises)
-            limits.check(os.fstat(stream.fileno()).st_size, limits.BYTES, "bytes", name)
-            return gather(stream, name)
+            size = os.fstat(stream.fileno()).st_size  # 0 for a pipe
+            limits.check(size, limits.BYTES, "bytes", name)
+            return File(name, stream.read()) if size else gather(stream, name)
     except IsADirectoryError:
         raise PlaygroundError("error.read.folder", file=name) from None
     except (OSError, ValueError) as error:

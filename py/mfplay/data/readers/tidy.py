@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from mfplay.arrays import Bools, Floats, stable_order
+from mfplay.arrays import Bools, Floats
 from mfplay.data.ratings import Catalog, Ratings, Source, Understood
 from mfplay.data.readers.columns import Plan, label
 from mfplay.data.readers.entries import Entries, missing_number
 from mfplay.data.readers.ids import clean_ids, renumber
 from mfplay.data.readers.notes import count_notes, unused_note
+from mfplay.data.readers.repeats import merge_repeats
 from mfplay.data.readers.table import Table, question
 from mfplay.messages import Message, PlaygroundError
 from mfplay.settings import Settings, names_in
@@ -28,8 +29,9 @@ def tidy(entries: Entries, table: Table, plan: Plan, settings: Settings) -> Step
         cause = "nameless" if counts["nameless"] else "empty"
         raise PlaygroundError(f"error.read.{cause}", file=table.name)
     kind = _kind(entries.value[keep], table, plan, settings)
+    yield None
     if kind != "ratings":
-        if kind == "counts" and entries.value[keep].min() < 0:
+        if kind == "counts" and (keep & (entries.value < 0)).any():
             raise question("negative", "kind", ["ratings", "pairs"], file=table.name)
         counts["zero"] = int((keep & (entries.value == 0)).sum())
         keep &= entries.value != 0
@@ -38,7 +40,9 @@ def tidy(entries: Entries, table: Table, plan: Plan, settings: Settings) -> Step
 
     rows = slice(None) if keep.all() else keep
     user, user_ids = renumber(entries.user[rows], user_ids)
+    yield None
     item, item_ids = renumber(entries.item[rows], item_ids)
+    yield None
     counts["unrated-rows"] = len(entries.users) - len(user_ids) if plan.grid else 0
     counts["unrated-columns"] = len(entries.items) - len(item_ids) if plan.grid else 0
     counts["case"] = sum(len(ids) - len(set(map(str.lower, ids))) for ids in (user_ids, item_ids))
@@ -54,8 +58,10 @@ def tidy(entries: Entries, table: Table, plan: Plan, settings: Settings) -> Step
     ratings = Ratings(user, item, value, Catalog(user_ids), Catalog(item_ids), time, weight)
     if plan.swap:
         ratings = replace(ratings, user=item, item=user, users=ratings.items, items=ratings.users)
+    del entries, keep, rows  # to make room for the merge
     yield None
-    ratings = yield from _merge_repeats(ratings, kind, counts)
+    ratings = yield from merge_repeats(ratings, add_up=kind == "counts")
+    counts["summed" if kind == "counts" else "repeated"] = len(user) - len(ratings)
 
     notes = count_notes(table, counts) + unused_note(table, plan.unused)
     if kind != "ratings" and not settings.kind:
@@ -99,27 +105,6 @@ def _kind(values: Floats, table: Table, plan: Plan, settings: Settings) -> Any:
     return (
         "counts" if named != "rating" and tailed and (values == values.round()).all() else "ratings"
     )
-
-
-def _merge_repeats(ratings: Ratings, kind: str, counts: Counts) -> Steps[Ratings]:
-    """Of one user's ratings of one item, the last stands. Counts add up."""
-    order = stable_order(ratings.item)
-    yield None
-    order = order[stable_order(ratings.user[order])]
-    yield None
-    last = np.ones(len(order), np.bool_)
-    last[:-1] = np.diff(ratings.user[order]) != 0
-    last[:-1] |= np.diff(ratings.item[order]) != 0
-    if last.all():
-        return ratings
-    counts["summed" if kind == "counts" else "repeated"] = int((~last).sum())
-    if kind == "counts":
-        value = ratings.value.copy()
-        value[order[last]] = np.add.reduceat(value[order], np.flatnonzero(np.roll(last, 1)))
-        ratings = replace(ratings, value=value)
-    keep = np.zeros(len(order), np.bool_)
-    keep[order[last]] = True
-    return ratings.select(keep)
 
 
 def _understood(
