@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Bools, Ints, random_stream, stable_order
+from mfplay.arrays import random_stream, ranges, stable_order
 from mfplay.data.ratings import Ratings
 from mfplay.messages import PlaygroundError
 from mfplay.settings import Settings
@@ -57,9 +57,14 @@ def hold_out(ratings: Ratings, settings: Settings) -> Split:
         if ratings.time is None:
             raise PlaygroundError("error.split.dates")
         order = order[np.argsort(-ratings.time[order], kind="stable")]
-    everyone = np.zeros(len(ratings), np.intp)
-    groups = ratings.user if settings.split == "user" else everyone
-    held = _first_share(order, groups, settings.heldout_share)
+    sizes = np.array([len(ratings)])
+    if settings.split == "user":
+        order, sizes = order[stable_order(ratings.user[order])], ratings.user_counts
+    # The first ratings of each group in `order`, but never a whole group.
+    quota = np.minimum(np.rint(settings.heldout_share * sizes), sizes - 1).clip(0).astype(np.intp)
+    held = np.zeros(len(ratings), np.bool_)
+    held[order[ranges(sizes.cumsum() - sizes, quota)]] = True
+    del order  # to make room for the parts
     return Split(ratings.select(~held), ratings.select(held))
 
 
@@ -75,13 +80,3 @@ def pair(train: Ratings, heldout: Ratings) -> Split:
         replace(train, users=users, items=items),
         replace(heldout, user=user, item=item, users=users, items=items),
     )
-
-
-def _first_share(order: Ints, groups: Ints, share: float) -> Bools:
-    """Marks the first `share` of each group's ratings in `order`, but never a whole group."""
-    order = order[stable_order(groups[order])]
-    sizes = np.bincount(groups)
-    quota = np.minimum(np.rint(share * sizes).astype(np.intp), sizes - 1)
-    held = np.empty(len(order), np.bool_)
-    held[order] = np.arange(len(order)) < np.repeat(sizes.cumsum() - sizes + quota, sizes)
-    return held

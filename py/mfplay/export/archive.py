@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from mfplay.arrays import chunks
 from mfplay.steps import Steps
 
-_STEP_BYTES = 4_000_000
+_STEP_NUMBERS = 200_000
 _MOST_MEMBERS = 1000
 
 
@@ -29,21 +29,25 @@ def write_archive(
             archive.writestr(ZipInfo(f"{name}.json"), json.dumps(value, allow_nan=False))
             yield None
         for name, array in arrays.items():
-            narrow = _narrowest(array)
+            flat = array.ravel()
+            parts = [flat[part] for part in chunks(array.size, _STEP_NUMBERS)]
+            dtype = yield from _narrowest(parts)
+            header = {"descr": dtype, "fortran_order": False, "shape": array.shape}
             with archive.open(ZipInfo(f"{name}.npy"), "w") as member:
-                npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(narrow))
-                for part in chunks(narrow.size, _STEP_BYTES // 8):
-                    member.write(narrow.ravel()[part].tobytes())
+                npy.write_array_header_1_0(member, header)
+                for part in parts:
+                    member.write(part.astype(dtype).tobytes())
                     yield None
 
 
-def _narrowest(array: NDArray[Any]) -> NDArray[Any]:
+def _narrowest(parts: list[NDArray[Any]]) -> Steps[str]:
     """The smallest type that holds every value exactly."""
-    with np.errstate(all="ignore"):
-        for dtype in ("u1", "<u2", "<u4", "<f4"):
-            if np.array_equal(narrow := array.astype(dtype, order="C"), array):
-                return narrow
-    return array.astype("<f8", order="C")
+    for dtype in ("|u1", "<u2", "<u4", "<f4"):
+        with np.errstate(all="ignore"):
+            if all(np.array_equal(part.astype(dtype), part) for part in parts):
+                return dtype
+        yield None
+    return "<f8"
 
 
 class Archive:
