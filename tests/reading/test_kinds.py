@@ -312,3 +312,8 @@ def test_repeats_merge_as_a_plain_loop_does_whatever_the_step(monkeypatch, kind,
     ratings = load(rows, layout="list", kind=kind)
     assert triples(ratings) == [(*pair, value) for pair, value in merged.items()]
     assert [note.args["count"] for note in ratings.source.notes] == [500 - len(merged)]
+
+
+def test_ids_written_as_floats_keep_every_digit(file):
+    ratings = load(file("user,item\n123456789012345679.0,1e+05\n-3.00,1.234500000000000000e+04"))
+    assert triples(ratings) == [("123456789012345679", "100000", 1), ("-3", "12345", 1)]

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from decimal import Decimal
 from itertools import count
 
 import numpy as np
@@ -51,5 +50,6 @@ def renumber(codes: Codes, names: Sequence[str]) -> tuple[Ints, list[str]]:
 
 
 def _without_point(name: str) -> str:
-    number = Decimal(name.replace(",", "."))
-    return str(int(number)) if number == int(number) else name
+    if "e" not in name.lower():
+        return str(int(re.split("[.,]", name)[0]))  # with more digits than a float may hold
+    return f"{float(name):.0f}" if float(name).is_integer() else name
