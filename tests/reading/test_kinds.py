@@ -317,3 +317,15 @@ def test_repeats_merge_as_a_plain_loop_does_whatever_the_step(monkeypatch, kind,
 def test_ids_written_as_floats_keep_every_digit(file):
     ratings = load(file("user,item\n123456789012345679.0,1e+05\n-3.00,1.234500000000000000e+04"))
     assert triples(ratings) == [("123456789012345679", "100000", 1), ("-3", "12345", 1)]
+
+
+def test_a_counter_as_the_date_keeps_its_order(file):
+    rows = "".join(f"{n // 100},{n % 100},4,{n}\n" for n in range(25_000, 65_000))
+    ratings = load(file(f"user,item,rating,time\n{rows}b,x,3,\n"))
+    assert ratings.time.tolist() == [*range(25_000, 65_000), 25_000]
+
+
+@pytest.mark.parametrize("date", ["20260313", "46094", "1773360000000"])
+def test_a_blank_among_dates_that_are_numbers(file, date):
+    ratings = load(file(f"user,item,rating,date\na,x,4,{date}\na,y,2,NaN\nb,x,3,{date}"))
+    assert ratings.time.tolist() == [datetime(2026, 3, 13, tzinfo=UTC).timestamp()] * 3

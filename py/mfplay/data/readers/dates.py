@@ -42,7 +42,7 @@ class DateReader:
 
     def add(self, texts: list[str], lines: Ints) -> None:
         with suppress(ValueError):
-            self._blocks.append((None, _from_numbers(texts)))
+            self._blocks.append((None, _numbers(texts)))
             return
         parts = _DAY_END.split("\0".join(texts) + "\0")
         if len(parts) != 2 * len(texts) + 1:
@@ -59,9 +59,11 @@ class DateReader:
     def finish(self) -> Floats:
         """Every date so far, with NaN for a blank."""
         midnights = self._midnights()
-        return np.concatenate(
-            [time if days is None else time + midnights.take(days) for days, time in self._blocks]
-        )
+        _to_seconds([time for days, time in self._blocks if days is None])
+        for days, time in self._blocks:
+            if days is not None:
+                time += midnights.take(days)
+        return np.concatenate([time for _, time in self._blocks])
 
     def _midnights(self) -> Floats:
         days = list(self._days.seen)
@@ -86,27 +88,46 @@ class DateReader:
         return question("not-a-date", "date-column", ["none"], **where)
 
 
-def _from_numbers(texts: list[str]) -> Floats:
-    """Unix time in seconds or finer, 20260310, or a spreadsheet's count of days since 1900."""
-    numbers = np.fromiter(map(float, texts), np.float64, len(texts))
+def _numbers(texts: list[str]) -> Floats:
+    try:
+        numbers = np.fromiter(map(float, texts), np.float64, len(texts))
+    except ValueError:
+        numbers = np.array([math.nan if is_blank(t) else float(t.replace(",", ".")) for t in texts])
     if np.isinf(numbers).any():
         raise ValueError
-    for _ in range(3):
-        numbers[np.abs(numbers) > 1e11] /= 1000
-    if (numbers < 3e7).all():
-        if (numbers > 19e6).all():
-            days = np.array([_midnight(f"{n:.0f}", "ymd", packed=True) for n in numbers], float)
-            return numbers if np.isnan(days).any() else days
-        if ((numbers > 30_000) & (numbers < 60_000)).all():
-            return (numbers - 25_569) * _DAY
     return numbers
+
+
+def _to_seconds(blocks: list[Floats]) -> None:
+    """In place, from Unix time in seconds or finer, 20260310, or a spreadsheet's days since 1900.
+
+    The whole column decides which, so that a stretch of a counter is not taken for days.
+    """
+
+    def between(low: float, high: float) -> bool:
+        return not any(((numbers <= low) | (numbers >= high)).any() for numbers in blocks)
+
+    if between(30_000, 60_000):
+        for numbers in blocks:
+            numbers[:] = (numbers - 25_569) * _DAY
+    elif between(19e6, 3e7):
+        days = {day for numbers in blocks for day in numbers[~np.isnan(numbers)].tolist()}
+        midnights = {day: _midnight(f"{day:.0f}", "ymd", packed=True) for day in days}
+        if None not in midnights.values():
+            for numbers in blocks:
+                numbers[:] = [midnights.get(day, math.nan) for day in numbers.tolist()]
+    else:
+        for numbers in blocks:
+            for _ in range(3):
+                numbers[np.abs(numbers) > 1e11] /= 1000
 
 
 def _day_or_number(text: str, order: str) -> float | None:
     if is_blank(text):
         return math.nan
     with suppress(ValueError):
-        return float(_from_numbers([text.replace(",", ".")])[0])
+        _to_seconds([time := _numbers([text])])
+        return float(time[0])
     return _midnight(text, order)
 
 
