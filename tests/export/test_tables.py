@@ -117,3 +117,20 @@ def test_the_command_refuses_what_it_cannot_do(tmp_path, cli):
         outcome = cli("fit", data, *flags)
         assert outcome.status == 1 and words in outcome.err, outcome
     assert list(tmp_path.iterdir()) == [data] and data.read_text() == text
+
+
+def test_ids_that_a_spreadsheet_would_rewrite_are_marked_as_text(tmp_path):
+    rewritten = ["007", "1.50", "1e5", "3/4", "2026-03", "9780306406157", "TRUE", "'007"]
+    safe = ["0", "7", "12345678901", "7 Up", "2001: A Space Odyssey", "True Lies"]
+    given = [("user", "item", "rating")]
+    given += [("'7.0", "'" * name.startswith("'") + name, 4) for name in rewritten + safe]
+    fitted = mfplay.fit(given, heldout_share=0, k=1, epochs=1)
+    fitted.export(tmp_path, ["split", "factors"])
+    written = [row["item"] for row in rows(tmp_path / "train.csv")]
+    assert written == [f"'{name}" for name in rewritten] + safe
+
+    titles = [("item", "title"), ("''007", "'1.50")]
+    again = mfplay.load(tmp_path / "train.csv", items=titles, start=tmp_path / "factors.csv")
+    assert triples(again) == [("7.0", name, 4) for name in rewritten + safe]
+    assert list(again.source.start.items) == rewritten + safe
+    assert again.items.titles[rewritten.index("'007")] == "1.50"

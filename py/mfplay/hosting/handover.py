@@ -1,8 +1,6 @@
 """A notebook's data and settings, as the files and the text that the page takes."""
 
-import csv
-import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -10,6 +8,7 @@ import numpy as np
 from mfplay.api import load
 from mfplay.data.builtin import BUILT_IN
 from mfplay.data.ratings import Catalog, Ratings, StartFactors
+from mfplay.export.spreadsheet import csv_file
 from mfplay.settings import check, names_in, public
 
 
@@ -61,7 +60,7 @@ def _ratings_file(ratings: Ratings, in_order: bool = True) -> bytes:
     present = {name: column.tolist() for name, column in columns.items() if column is not None}
     rows = zip(*present.values(), strict=True)
     first = _roll_call(ratings, len(present)) if in_order else []
-    return _csv(list(present), chain(first, rows))
+    return csv_file(list(present), chain(first, rows))
 
 
 def _roll_call(ratings: Ratings, width: int) -> list[list[str]]:
@@ -79,7 +78,7 @@ def _roll_call(ratings: Ratings, width: int) -> list[list[str]]:
 
 def _items_file(items: Catalog) -> bytes:
     genres = map("|".join, items.tags or [()] * len(items))
-    return _csv(["item", "title", "genres"], zip(items.ids, items.labels, genres, strict=True))
+    return csv_file(["item", "title", "genres"], zip(items.ids, items.labels, genres, strict=True))
 
 
 def _users_file(users: Catalog) -> bytes:
@@ -87,18 +86,10 @@ def _users_file(users: Catalog) -> bytes:
     rows = [dict(tag.partition(": ")[::2] for tag in tags) for tags in users.tags or ()]
     names = list(dict.fromkeys(name for row in rows for name in row))
     cells = ([user, *map(row.get, names)] for user, row in zip(users.ids, rows, strict=True))
-    return _csv(["user", *names], cells)
+    return csv_file(["user", *names], cells)
 
 
 def _start_file(start: StartFactors) -> bytes:
     sides = {"user": start.users, "item": start.items}
     rows = ([side, name, *v.tolist()] for side, vs in sides.items() for name, v in vs.items())
-    return _csv(["side", "id", *(f"f{n + 1}" for n in range(start.k))], rows)
-
-
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    writer.writerows(rows)
-    return text.getvalue().encode()
+    return csv_file(["side", "id", *(f"f{n + 1}" for n in range(start.k))], rows)

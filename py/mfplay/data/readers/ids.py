@@ -32,12 +32,12 @@ def clean(cell: str) -> str:
 
 def clean_ids(cells: Sequence[str]) -> list[str]:
     """pandas, NumPy and R write the id 100000 as 100000.0, 1.000e+05 and 1e+05."""
-    ids = list(map(clean, cells))
+    ids = [cell.strip() for cell in cells]
     if all(map(_WHOLE.fullmatch, filter(None, ids))):
         whole = [name if name.isdigit() or not name else _without_point(name) for name in ids]
         if len(set(whole)) == len(set(ids)):
             return whole
-    return ids
+    return list(map(clean, ids))
 
 
 def renumber(codes: Codes, names: Sequence[str]) -> tuple[Ints, list[str]]:

@@ -46,6 +46,7 @@ def with_catalog(catalog: Catalog, table: Table, side: str, notes: list[Message]
     yield None
 
     others = [c for c in columns if c is not key and c.role != "id" and c.filled]
+    others = [Column(c.place, c.name, tuple(map(clean, c.cells))) for c in others]
     named = [c for c in others if c.role in ("title", "name", side) and not c.whole]
     words = [c for c in others[:1] if side == "item" and not c.numeric and c.role != "genres"]
     title = next(iter(named + words), None)
@@ -75,7 +76,7 @@ def _whole_columns(table: Table, shape: Outline, side: str) -> Steps[list[Column
     cells: list[list[str]] = [[] for _ in names]
     for block in table.body(shape.first_line, len(names)):
         for column, part in zip(cells, block.cells.T.tolist(), strict=True):
-            column += map(clean, part)
+            column += map(str.strip, part)
         yield table.progress(block)
     return [Column(n, name, tuple(cells[n])) for n, name in enumerate(names)]
 
