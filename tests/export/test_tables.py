@@ -134,3 +134,13 @@ def test_ids_that_a_spreadsheet_would_rewrite_are_marked_as_text(tmp_path):
     assert triples(again) == [("7.0", name, 4) for name in rewritten + safe]
     assert list(again.source.start.items) == rewritten + safe
     assert again.items.titles[rewritten.index("'007")] == "1.50"
+
+
+def test_no_export_replaces_a_file_that_was_read(tmp_path, cli):
+    (data := tmp_path / "train.csv").write_text(text := "a,x,1\nb,x,2\nb,y,4\n")
+    for given in [(data,), (mfplay.load(data),), ([("a", "x", 3)], mfplay.load(data))]:
+        with pytest.raises(PlaygroundError, match="input files"):
+            mfplay.fit(*given, epochs=1).export(tmp_path, ["split"])
+    outcome = cli("tune", data, "--over", "k=1,2", "--csv", data)
+    assert outcome.status == 1 and "input files" in outcome.err
+    assert list(tmp_path.iterdir()) == [data] and data.read_text() == text

@@ -87,6 +87,7 @@ class Source:
     planted: dict[str, Floats] = field(default_factory=dict)  # synthetic items' true axes
     noise: float | None = None  # the RMSE that the true model would have
     understood: Understood | None = None
+    paths: tuple[str, ...] = ()  # of the files that were read, which no export may replace
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -10,6 +10,12 @@ from typing import IO
 from mfplay.messages import PlaygroundError
 
 Where = str | os.PathLike[str]
+
+
+def check_not_input(where: Where, inputs: Iterable[str]) -> None:
+    path = Path(where).expanduser()
+    if path.exists() and any(each.exists() and path.samefile(each) for each in map(Path, inputs)):
+        raise PlaygroundError("error.export.input", file=str(where))
 
 
 @contextmanager

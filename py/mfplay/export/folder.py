@@ -6,7 +6,7 @@ from pathlib import Path
 from mfplay.data.builtin import BUILT_IN
 from mfplay.data.sources import is_experiment
 from mfplay.export.code import LIBRARIES, libraries_for, notebook, script
-from mfplay.export.files import Where, replacing
+from mfplay.export.files import Where, check_not_input, replacing
 from mfplay.export.saved import saved_in
 from mfplay.export.saving import write_experiment
 from mfplay.export.tables import TABLES, lacking
@@ -77,10 +77,9 @@ def write_folder(fitted: Fitted, folder: Where, only: list[str], files: Choices)
 
     place = Path(folder).expanduser()
     paths = [place / name for name in dict.fromkeys([*tables, *texts])]
-    inputs = [Path(str(files[name])).expanduser() for name in names_in("data") if name in files]
+    inputs = [path for part in fitted.split for path in part.source.paths]
     for path in paths:
-        if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-            raise PlaygroundError("error.export.input", file=str(path))
+        check_not_input(path, inputs)
     place.mkdir(parents=True, exist_ok=True)
     for path in paths:
         with replacing(path) as out:

@@ -9,7 +9,7 @@ from mfplay.api import fit, split
 from mfplay.cli.notes import print_notes
 from mfplay.cli.options import add_settings, chosen, progress_bar
 from mfplay.evaluation.sweep import Point, Sweep
-from mfplay.export.files import replacing
+from mfplay.export.files import check_not_input, replacing
 from mfplay.export.spreadsheet import csv_file
 from mfplay.messages import Message, PlaygroundError
 from mfplay.run import model_name
@@ -30,6 +30,8 @@ def run(args: argparse.Namespace) -> None:
     settings = chosen(args)
     train, heldout = split(str(settings.pop("data")), **settings)
     settings.pop("heldout", None)
+    if args.csv:
+        check_not_input(args.csv, train.source.paths)
     axes = [text.partition("=") for text in args.over or []]
     over = {name: values.split(",") if equals else None for name, equals, values in axes}
     if len(over) < len(axes):

@@ -4,6 +4,7 @@ bytes (fetch, opening) → cells (text, sheets, memory) → what the columns mea
 → one entry a rating (entries) → counted, checked ratings (tidy, repeats).
 """
 
+import os
 from dataclasses import replace
 
 from mfplay.data.ratings import Ratings
@@ -56,7 +57,9 @@ def read_all(built: Ratings | None, given: dict[str, object], settings: Settings
         source = replace(source, start=(yield from read_start(table, ratings, notes)))
     if heldout is not None:
         heldout = replace(heldout, users=users, items=items)
-    source = replace(source, heldout=heldout, notes=tuple(notes))
+    named = (where for where in given.values() if isinstance(where, str | os.PathLike))
+    paths = (*source.paths, *(os.path.realpath(os.path.expanduser(where)) for where in named))  # noqa: PTH111
+    source = replace(source, heldout=heldout, notes=tuple(notes), paths=paths)
     return replace(ratings, users=users, items=items, source=source)
 
 
