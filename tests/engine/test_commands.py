@@ -129,3 +129,12 @@ def test_none_is_not_taken_for_the_films():
 @pytest.mark.parametrize("value", [12, "12"])
 def test_a_sweep_takes_a_single_value(value):
     assert mfplay.tune("miniature", over={"epochs": value}).grid == {"epochs": [12]}
+
+
+@pytest.mark.parametrize("value", ["-1", "2.5", "many"])
+def test_min_ratings_is_a_count(cli, value):
+    outcome = cli("recommend", "worked", f"--min-ratings={value}")
+    assert outcome.status == 1
+    assert (
+        f"min-ratings must be a whole number from 0 to 1,000,000,000, not “{value}”" in outcome.err
+    )

@@ -8,7 +8,17 @@ from mfplay.messages import PlaygroundError
 from mfplay.settings.spec import Choices, Spec, Value
 from mfplay.settings.table import Settings
 
-__all__ = ["SPECS", "Choices", "Settings", "Value", "check", "names_in", "public", "updated"]
+__all__ = [
+    "SPECS",
+    "Choices",
+    "Settings",
+    "Value",
+    "check",
+    "check_min_ratings",
+    "names_in",
+    "public",
+    "updated",
+]
 
 SPECS: dict[str, Spec] = {row.name: row.metadata["spec"] for row in fields(Settings)}
 
@@ -37,3 +47,9 @@ def updated(choices: Choices, base: Settings | None = None) -> Settings:
     """The table's defaults, or `base`, with checked choices in their place."""
     values: dict[str, Any] = (vars(base) if base else {}) | choices
     return Settings(**values)
+
+
+def check_min_ratings(given: object) -> int | None:
+    """It belongs to one list of recommendations and not to a run, so the table has no row for it."""
+    spec = Spec("int", "scoring", 0, 10**9)
+    return None if given is None else int(str(spec.parse("min-ratings", given)))

@@ -11,6 +11,7 @@ from mfplay.explain.recommend import Recommendation, Recommendations, for_newcom
 from mfplay.explain.similar import Neighbour, Similar
 from mfplay.fitted import Fitted
 from mfplay.messages import Message, PlaygroundError
+from mfplay.settings import check_min_ratings
 from mfplay.steps import finish
 
 
@@ -25,11 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     who.add_argument("--item", dest="like_item", metavar="ITEM", help=about("item"))
     who.add_argument("--genres", metavar="A,B", help=about("genres"))
-    parser.add_argument("--min-ratings", type=int, metavar="INT", help=about("min-ratings"))
+    parser.add_argument("--min-ratings", metavar="INT", help=about("min-ratings"))
     add_settings(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    args.min_ratings = check_min_ratings(args.min_ratings)
     # Nothing is being tested, so every rating may as well train.
     if args.heldout_share is None:
         args.heldout_share = 0
