@@ -49,11 +49,12 @@ def summarize(data: Ratings) -> dict[str, Any]:
 def _histogram(values: Floats, low: float, high: float) -> list[dict[str, float]]:
     """A bar for each whole or half star where there are few, and equal ranges otherwise."""
     for step in (1, 0.5):
-        levels = (values - low) / step
-        if high - low < _MOST_BARS * step and (levels == levels.round()).all():
-            counts = np.bincount(levels.astype(np.intp)).tolist()
-            stars = [low + step * level for level in range(len(counts))]
-            return [{"low": s, "high": s, "count": n} for s, n in zip(stars, counts, strict=True)]
+        if high - low < _MOST_BARS * step:
+            stars = [low + step * level for level in range(int((high - low) / step) + 1)]
+            counts = [int(np.count_nonzero(values == star)) for star in stars]
+            if sum(counts) == len(values):
+                pairs = zip(stars, counts, strict=True)
+                return [{"low": star, "high": star, "count": count} for star, count in pairs]
     bars = _MOST_BARS - 1
     places = np.minimum((values - low) / (high - low) * bars, bars - 1).astype(np.intp)
     edges = np.linspace(low, high, bars + 1).tolist()

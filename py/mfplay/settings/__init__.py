@@ -50,6 +50,6 @@ def updated(choices: Choices, base: Settings | None = None) -> Settings:
 
 
 def check_min_ratings(given: object) -> int | None:
-    """It belongs to one list of recommendations and not to a run, so the table has no row for it."""
+    """It belongs to one list of items and not to a run, so the table has no row for it."""
     spec = Spec("int", "scoring", 0, 10**9)
     return None if given is None else int(str(spec.parse("min-ratings", given)))

@@ -69,6 +69,6 @@ def _read_ratings(file: object, settings: Settings) -> Steps[Ratings]:
     table = yield from open_table(file, settings, "rating")
     del file  # so that its bytes are freed once they are read
     plan = plan_columns(table, settings)
-    return (
-        yield from tidy((yield from read_entries(table, plan, settings)), table, plan, settings)
-    )
+    # The entries get no name here, so that `tidy` can free them.
+    steps = tidy((yield from read_entries(table, plan, settings)), table, plan, settings)
+    return (yield from steps)
