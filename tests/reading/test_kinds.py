@@ -114,8 +114,9 @@ def test_an_offered_answer_settles_the_question(file, text, setting, answer, val
         ("<!DOCTYPE html><p>Sign in, please", "not a table"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 4\n", "3 entries"),
         ("", "is empty"),
+        ("user,item,rating,date\na,x,4,2026-01-01 25:00", 'line 2: "2026-01-01 25:00"'),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_faults(file, text, cause):
     with pytest.raises(PlaygroundError, match=cause):
@@ -178,6 +179,8 @@ def test_objects(tmp_path):
     io.mmwrite(tmp_path / "m.mtx", matrix[1:, 1:])
     assert triples(load(tmp_path / "m.mtx")) == NUMBERED
     assert len(fit(frame, heldout=frame[:2], epochs=1).split.heldout) == 2
+    with pytest.raises(PlaygroundError, match="not a table"):
+        load([np.ones((2, 2)), np.ones((2, 3))])
 
 
 def test_workbook(tmp_path):

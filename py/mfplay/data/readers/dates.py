@@ -20,7 +20,7 @@ _MONTHS += ["sep set", "oct okt", "nov", "dec dic dez"]
 _MONTH = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
 _DAY_END = re.compile(r"(?:[ T](\d\d?:[^\0]*))?\0")
 _CLOCK = re.compile(
-    r"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?\s*(?:([ap])\.?\s?m\.?)?\s*"
+    r"([01]?\d|2[0-4]):([0-5]\d)(?::([0-6]\d(?:\.\d+)?))?\s*(?:([ap])\.?\s?m\.?)?\s*"
     r"(?:z|utc|gmt|uhr)?\s*(?:([-+])(\d\d?):?(\d\d)?)?\s*",
     re.IGNORECASE,
 )

@@ -27,7 +27,10 @@ def memory_table(data: Any) -> Table:
         header = list(data if isinstance(data, dict) else data.dtype.names)
         columns = [np.asarray(data[key], object) for key in header]
     else:
-        array = np.asarray(data, object) if not isinstance(data, np.ndarray) else data
+        try:
+            array = data if isinstance(data, np.ndarray) else np.asarray(data, object)
+        except ValueError:  # arrays of different shapes
+            raise PlaygroundError("error.read.object", file=name) from None
         if array.dtype.kind in "biuf":
             found["header"] = False
         if np.ma.isMaskedArray(array):
