@@ -28,7 +28,7 @@ def tidy(entries: Entries, table: Table, plan: Plan, settings: Settings) -> Step
     if not keep.any():
         cause = "nameless" if counts["nameless"] else "empty"
         raise PlaygroundError(f"error.read.{cause}", file=table.name)
-    kind = _kind(entries.value[keep], table, plan, settings)
+    kind = _kind(entries.value[_rows(keep)], table, plan, settings)
     yield None
     if kind != "ratings":
         if kind == "counts" and (keep & (entries.value < 0)).any():
@@ -38,7 +38,7 @@ def tidy(entries: Entries, table: Table, plan: Plan, settings: Settings) -> Step
         if not keep.any():
             raise PlaygroundError("error.read.empty", file=table.name)
 
-    rows = slice(None) if keep.all() else keep
+    rows = _rows(keep)
     user, user_ids = renumber(entries.user[rows], user_ids)
     yield None
     item, item_ids = renumber(entries.item[rows], item_ids)
@@ -68,6 +68,11 @@ def tidy(entries: Entries, table: Table, plan: Plan, settings: Settings) -> Step
         notes.append(Message(f"note.read.{kind}", file=table.name))
     understood = _understood(ratings, table, plan, settings, kind)
     return replace(ratings, source=Source(table.name, kind, tuple(notes), understood=understood))
+
+
+def _rows(keep: Bools) -> Bools | slice:
+    """A slice selects without a copy."""
+    return slice(None) if keep.all() else keep
 
 
 def _usable(
