@@ -11,6 +11,8 @@ import pytest
 import mfplay
 from mfplay.data.ratings import Catalog, Ratings
 from mfplay.evaluation.errors import error_of
+from mfplay.explain.reasons import impersonal_scores, pulls
+from mfplay.models.base import Model
 from mfplay.models.sgd import Sgd
 from mfplay.settings.table import MODELS
 from mfplay.steps import finish
@@ -103,6 +105,47 @@ def test_a_pull_is_what_the_item_loses_without_that_rating():
     )
     fall = full.scores - less.scores
     assert top.because[0].pull == pytest.approx(fall[find([top.item])[0]] - fall.mean())
+
+
+@pytest.mark.parametrize("count", [1, 2, 16, 35])
+@pytest.mark.parametrize(
+    "choices",
+    [{}, {"biases": False}, {"k": 20}, {"reg_scale": "vector", "reg_bias": 2}, {"model": "als"}],
+    ids=str,
+)
+def test_pulls_weigh_every_rating_with_no_fold_in_for_each(choices, count, monkeypatch):
+    ratings = random_ratings(users=45, items=40)
+    model = mfplay.fit(
+        ratings, **{"k": 3, "reg": 0.05, "epochs": 5, "start_std": 0.3} | choices
+    ).model
+    items, listed = np.arange(count), [36, 37, 38]
+    values = np.random.RandomState(count).randint(1, 6, count).astype(float)
+    without = [finish(impersonal_scores(model))]
+    if count > 1:
+        without = [model.fold_in(np.delete(items, n), np.delete(values, n)).scores for n in items]
+    falls = model.fold_in(items, values).scores - np.array(without)
+    falls -= falls.mean(axis=1, keepdims=True)
+
+    calls, fold_in = [], Model.fold_in
+    monkeypatch.setattr(Model, "fold_in", lambda *given: calls.append(1) or fold_in(*given))
+    found = finish(pulls(model, items, values, listed))
+    assert len(calls) == 1
+    for because, fall in zip(found, falls.T[listed], strict=True):
+        highest = [n for n in np.argsort(-fall)[:3] if fall[n] > 0]
+        assert [pull.item for pull in because] == [f"i{n}" for n in highest]
+        assert [pull.pull for pull in because] == pytest.approx(fall[highest])
+
+
+@pytest.mark.parametrize("reg", [0, 1e-6])
+def test_pulls_stay_right_with_next_to_no_penalty(reg):
+    model = mfplay.fit(random_ratings(), k=6, reg=reg, reg_bias="same", epochs=5).model
+    items, values, listed = np.arange(2), np.array([5.0, 1.0]), list(range(2, 10))
+    both = model.fold_in(items, values).scores
+    falls = both - [model.fold_in(items[[n]], values[[n]]).scores for n in (1, 0)]
+    falls -= falls.mean(axis=1, keepdims=True)
+    found = finish(pulls(model, items, values, listed))
+    strongest = [because[0].pull if because else 0 for because in found]
+    assert strongest == pytest.approx(falls.max(axis=0).clip(0)[listed])
 
 
 @pytest.mark.parametrize("model", ["sgd", "ials", "bpr"])

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mfplay.arrays import Floats, Ints
+from mfplay.explain.left_out import vectors_without_each
 from mfplay.explain.similar import likeness
 from mfplay.models.base import Model
 from mfplay.models.biases import baseline
 from mfplay.steps import Steps
 
 _SHOWN = 3
-_TRY_ALL_UP_TO = 20  # ratings. Of more, only the likeliest few for each item are tried.
+_TRY_ALL_UP_TO = 20  # ratings, where each costs a fold-in. Of more, only the likeliest are tried.
 
 
 class Pull(NamedTuple):
@@ -41,30 +42,35 @@ def impersonal_scores(model: Model, user: int | None = None) -> Steps[Floats]:
 
 
 def pulls(model: Model, items: Ints, values: Floats, listed: list[int]) -> Steps[list[list[Pull]]]:
-    """For each listed item, the ratings that raise it most.
-
-    The user is folded in again without one rating at a time, which works for every model.
-    """
+    """For each listed item, the ratings that raise it most."""
     if not (is_personal(model) and len(items) and listed):
         return [[] for _ in listed]
-    tried = yield from _worth_trying(model, items, values, listed)
-    with_all = model.fold_in(items, values).scores
-    falls = np.empty((len(tried), len(listed)))
-    for row, left_out in enumerate(tried):
-        yield None
-        if len(items) == 1:
-            without = yield from impersonal_scores(model)
-        else:
-            without = model.fold_in(np.delete(items, left_out), np.delete(values, left_out)).scores
-        fall = with_all - without
-        falls[row] = fall[listed] - fall.mean()  # what every item loses changes no rank
+    newcomer, factors = model.fold_in(items, values), model.factors()
+    without = vectors_without_each(model, items, values)
+    if factors and without is not None and newcomer.vector is not None:
+        tried = list(range(len(items)))
+        falls = (newcomer.vector - without) @ (factors.q[listed] - factors.q.mean(axis=0)).T
+    else:
+        tried = yield from _worth_trying(model, items, values, listed)
+        falls = np.empty((len(tried), len(listed)))
+        for row, left_out in enumerate(tried):
+            fall = newcomer.scores - (yield from _scores_without(model, items, values, left_out))
+            falls[row] = fall[listed] - fall.mean()  # what every item loses changes no rank
     ids, titles = model.train.items.ids, model.train.items.labels
-    rounding = 1e-9 * np.abs(with_all).max()
+    rounding = 1e-9 * np.abs(newcomer.scores).max()
     own = [(ids[items[n]], titles[items[n]], float(values[n])) for n in tried]
     return [
         [Pull(*own[row], float(fall[row])) for row in _highest(fall) if fall[row] > rounding]
         for fall in falls.T
     ]
+
+
+def _scores_without(model: Model, items: Ints, values: Floats, left_out: int) -> Steps[Floats]:
+    """Folding in again works for every model."""
+    yield None
+    if len(items) == 1:
+        return (yield from impersonal_scores(model))
+    return model.fold_in(np.delete(items, left_out), np.delete(values, left_out)).scores
 
 
 def _worth_trying(model: Model, items: Ints, values: Floats, listed: list[int]) -> Steps[list[int]]:
