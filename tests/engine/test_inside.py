@@ -9,6 +9,7 @@ import pytest
 import mfplay
 from mfplay.data.splits import Split, edited
 from mfplay.messages import PlaygroundError
+from mfplay.models.batches import Batches
 from mfplay.run import resolve, start_run
 from mfplay.settings import check
 from mfplay.settings.table import MODELS
@@ -197,6 +198,26 @@ def test_updates_are_those_of_a_plain_loop(choices):
     u, i, *_ = expected[123]
     assert finish(step.sgd(scene, None, u, i))["position"] == 123
     assert not finish(step.sgd(scene, None, 44, None))["found"]
+
+
+@pytest.mark.parametrize("shuffle", [True, False])
+def test_following_the_scrubber_replays_one_batch_an_epoch(shuffle, monkeypatch):
+    monkeypatch.setattr("mfplay.history.BUDGET_BYTES", 0)  # as in a long run, few epochs are kept
+    scene = scene_on(random_ratings(users=45, items=40), epochs=8, shuffle=shuffle)
+    finish(step.sgd(scene, None, None, None))
+    replayed, run = [], Batches.run
+    monkeypatch.setattr(
+        Batches, "run", lambda own, order, *rest: replayed.extend(order) or run(own, order, *rest)
+    )
+    for epoch in (3, 4, 5):
+        before = scene.model
+        scene = replace(scene, epoch=epoch, model=finish(scene.run.history.model_at(epoch)))
+        replayed.clear()
+        answer = finish(step.sgd(scene, None, None, None))
+        assert len(replayed) == 1
+        user, item = ([answer[side]["index"]] for side in ("user", "item"))
+        expected = before.predict(np.array(user), np.array(item))[0]
+        assert answer["old"]["prediction"] == pytest.approx(expected)
 
 
 def test_homework_gives_the_worked_example():

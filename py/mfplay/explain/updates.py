@@ -11,7 +11,7 @@ from mfplay.models.schedule import Schedule, build_schedule
 from mfplay.models.sgd import Sgd, update
 from mfplay.steps import Steps, finish
 
-_NEARBY = 128  # updates that are recorded on either side of the one asked for
+_NEARBY = 128  # updates that are recorded on either side, once the student steps through an epoch
 
 
 class Update(NamedTuple):
@@ -24,8 +24,8 @@ class Update(NamedTuple):
 def one_update(old: Floats, r: float, lr: float, reg: float, biased: bool) -> Update:
     """A training set of one rating. `r` is less μ."""
     schedule = Schedule(np.array([0]), np.array([[0, 1]]), [slice(0, 1)])
-    decay = np.full(2, lr * reg)
-    rates = Rates(np.array([r]), np.array([lr]), decay, decay if biased else None)
+    decay = np.full(2, float(lr * reg))
+    rates = Rates(np.array([float(r)]), np.array([float(lr)]), decay, decay if biased else None)
     new = old.copy()
     finish(Batches(schedule, old.shape[1], rates).run([0], new, update))
     return Update(old, new)
@@ -47,7 +47,9 @@ class Replay:
 
     def update_at(self, position: int) -> Steps[Update]:
         if position not in self._recorded:
-            nearby = range(max(0, position - _NEARBY), min(len(self.order), position + _NEARBY))
+            # The scrubber asks once about each epoch, and has no use for the neighbours.
+            reach = _NEARBY if self._recorded else 0
+            nearby = range(max(0, position - reach), min(len(self.order), position + reach + 1))
             self._recorded = yield from self._record(nearby)
         return self._recorded[position]
 

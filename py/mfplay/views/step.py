@@ -55,12 +55,12 @@ def sgd(
 
 
 def _model_before(scene: Scene, epoch: int) -> Steps[Model]:
-    """Kept here, as a long run's history may have to train its way there."""
-    run, kept_epoch, model = scene.memory.get("step.before", (None, 0, scene.model))
-    if run is not scene.run or kept_epoch != epoch:
-        model = yield from scene.run.history.model_at(epoch - 1)
-        scene.memory["step.before"] = scene.run, epoch, model
-    before: Model = model
+    """A long run's history has to train its way to most epochs, so the last two are kept here."""
+    run, known = scene.memory.get("step.models", (None, {}))
+    before: Model | None = known.get(epoch - 1) if run is scene.run else None
+    if before is None:
+        before = yield from scene.run.history.model_at(epoch - 1)
+    scene.memory["step.models"] = scene.run, {scene.epoch: scene.model, epoch - 1: before}
     return before
 
 
