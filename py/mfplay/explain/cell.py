@@ -16,9 +16,7 @@ class Term(NamedTuple):
     kind: str
     value: float
     number: int = 0  # which factor or neighbour, or how many of them are lumped together
-    operands: tuple[
-        float, ...
-    ] = ()  # what was multiplied; then a neighbour's similarity and rating
+    operands: tuple[float, ...] = ()  # the two multiplied; then a neighbour's similarity and rating
 
 
 def has_biases(model: Model) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mfplay.arrays import random_stream, stable_order
-from mfplay.data.ratings import Catalog, Ratings, Source, StartFactors
+from mfplay.data.ratings import Ratings
 from mfplay.data.splits import Split
 from mfplay.evaluation.errors import error_of
 from mfplay.models import model_class
@@ -43,11 +43,3 @@ def newcomer_rmse(split: Split, settings: Settings, side: Side, count: int) -> S
     if not len(train):
         return None
     return (yield from error_of((yield from trained(train, settings)), heldout))
-
-
-def one_step(p: list[float], q: list[float], r: float, lr: float, reg: float) -> Steps[Model]:
-    """The engine's own SGD, on a data set of one rating, with no biases."""
-    start = StartFactors({"": np.array(p)}, {"": np.array(q)})
-    first, names = np.zeros(1, np.intp), Catalog([""])
-    rating = Ratings(first, first, np.array([float(r)]), names, names, source=Source(start=start))
-    return trained(rating, Settings(k=len(p), lr=lr, reg=reg, epochs=1, biases=False))

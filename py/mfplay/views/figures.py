@@ -15,8 +15,8 @@ from mfplay.evaluation.metrics import baseline_levels, heldout_score
 from mfplay.explain.diagnosis import best_epoch
 from mfplay.explain.rotation import correlations, turned
 from mfplay.explain.simulations import feedback_loop, self_selection
-from mfplay.explain.trials import newcomer_rmse, one_step, trained
-from mfplay.models.base import Factors, Model
+from mfplay.explain.trials import newcomer_rmse, trained
+from mfplay.explain.updates import Update, one_update
 from mfplay.models.row_groups import Side
 from mfplay.settings import updated
 from mfplay.steps import Recent, Steps, at_once
@@ -167,18 +167,13 @@ def _entry(side: Side) -> Figure:
     return _quick(figure)
 
 
-def _step(read: Callable[[Factors, Given], float], moves: bool = True) -> Figure:
-    def figure(scene: Scene, given: Given) -> Steps[float | None]:
-        p, q, settings = [given.p1, given.p2], [given.q1, given.q2], scene.settings
-        model: Model = yield from one_step(p, q, given.r, settings.lr * moves, settings.reg)
-        factors = model.factors()
-        return None if factors is None else read(factors, given)
+def _step(read: Callable[[Update, Given], float]) -> Figure:
+    def figure(scene: Scene, given: Given) -> float:
+        old = np.array([[given.p1, given.p2], [given.q1, given.q2]], np.float64)
+        update = one_update(old, given.r, scene.settings.lr, scene.settings.reg, biased=False)
+        return float(read(update, given))
 
-    return figure
-
-
-def _dot(factors: Factors, given: Given) -> float:
-    return float(factors.p[0] @ factors.q[0])
+    return _quick(figure)
 
 
 def _turn_change(scene: Scene, given: Given) -> float | None:
@@ -253,13 +248,13 @@ FIGURES: dict[str, Figure] = {
     "prediction": _quick(_prediction),
     "user-factor": _entry("user"),
     "item-factor": _entry("item"),
-    "step-before": _step(_dot, moves=False),
-    "step-error": _step(lambda factors, given: given.r - _dot(factors, given), moves=False),
-    "step-p1": _step(lambda factors, _: float(factors.p[0, 0])),
-    "step-p2": _step(lambda factors, _: float(factors.p[0, 1])),
-    "step-q1": _step(lambda factors, _: float(factors.q[0, 0])),
-    "step-q2": _step(lambda factors, _: float(factors.q[0, 1])),
-    "step-after": _step(_dot),
+    "step-before": _step(lambda step, _: np.dot(*step.old)),
+    "step-error": _step(lambda step, given: given.r - np.dot(*step.old)),
+    "step-p1": _step(lambda step, _: step.new[0, 0]),
+    "step-p2": _step(lambda step, _: step.new[0, 1]),
+    "step-q1": _step(lambda step, _: step.new[1, 0]),
+    "step-q2": _step(lambda step, _: step.new[1, 1]),
+    "step-after": _step(lambda step, _: np.dot(*step.new)),
     "turn-change": _quick(_turn_change),
     "tempo-match": _planted("tempo"),
     "acoustic-match": _planted("acoustic"),
