@@ -16,6 +16,11 @@ export function diverging(value: number, onDark: boolean): string {
   return (onDark ? dark : light)?.(value || 0) ?? "";
 }
 
+/** The whole scale, as a CSS background. */
+export function divergingBar(onDark: boolean): string {
+  return `linear-gradient(to right, ${(onDark ? ON_DARK : ON_LIGHT).join()})`;
+}
+
 /** The colour for a number printed on top of `diverging(value)`. */
 export function inkOn(value: number): string {
   return Math.abs(value) > 0.75 ? "var(--paper)" : "var(--ink)";

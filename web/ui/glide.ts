@@ -8,6 +8,7 @@ export class Glide {
   private shown = new Float64Array();
   private time = 0;
   private frame = 0;
+  private family: unknown;
 
   constructor(private readonly host: LitElement) {}
 
@@ -30,6 +31,4 @@ export class Glide {
     else this.frame = requestAnimationFrame(() => this.host.requestUpdate());
     return this.shown;
   }
-
-  private family: unknown;
 }

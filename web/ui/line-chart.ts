@@ -2,8 +2,9 @@
 import { scaleLinear, scaleLog } from "d3-scale";
 import { line } from "d3-shape";
 import { css, html, nothing, svg } from "lit";
+import { type Box, Labels } from "./chart-labels";
+import { cornerStyles, LETTER, spread, TableSwitch, yAxis } from "./chart-parts";
 import { Glide } from "./glide";
-import { iconButton } from "./icons";
 import { define, Part } from "./part";
 import { Size } from "./size";
 
@@ -36,40 +37,34 @@ export interface Chart {
 
 type Scale = (value: number) => number;
 const MARGIN = { top: 26, right: 66, bottom: 38, left: 42 };
-const LABEL_HEIGHT = 14;
 
 export class LineChart extends Part {
-  static override properties = { chart: { attribute: false }, asTable: { state: true } };
+  static override properties = { chart: { attribute: false } };
   static override styles = [
     Part.styles,
+    cornerStyles,
     css`
-      :host { position: relative; height: var(--chart-height, 300px); }
+      :host { height: var(--chart-height, 300px); }
       svg[data-chart], .scrolls { position: absolute; inset: 0; }
       .scrolls { top: 30px; }
       .pickable { cursor: crosshair; touch-action: pan-y; user-select: none; }
-      button { position: absolute; top: -4px; right: 0; color: var(--muted); }
-      table { width: 100%; }
     `,
   ];
   declare chart: Chart;
-  declare asTable: boolean;
+  private readonly asTable = new TableSwitch(this);
   private readonly size = new Size(this);
   private readonly domain = new Glide(this);
 
   override render() {
-    const { t } = this.store;
-    const toggle = () => {
-      this.asTable = !this.asTable;
-    };
-    return html`${this.asTable ? this.table() : this.size.width ? this.picture() : nothing}
-      ${iconButton(this.asTable ? "close" : "table", t(this.asTable ? "chart.picture" : "chart.table"), toggle)}`;
+    return html`${this.asTable.on ? this.table() : this.size.width ? this.picture() : nothing}
+      ${this.asTable.button()}`;
   }
 
   private picture() {
     const { chart } = this;
     const { width, height } = this.size;
     const longest = Math.max(0, ...chart.lines.map((each) => each.label.length));
-    const right = width - Math.min(width / 3, Math.max(MARGIN.right, 6.4 * longest + 12));
+    const right = width - Math.min(width / 3, Math.max(MARGIN.right, LETTER * longest + 12));
     const [left, top, bottom] = [MARGIN.left, MARGIN.top, height - MARGIN.bottom];
     const [low, high] = chart.y.domain;
     const domain = this.domain.towards([low, high], (high - low) / 1000, chart.y.label);
@@ -82,9 +77,6 @@ export class LineChart extends Part {
       .ticks(chart.x.bare ? 0 : most)
       .filter((tick) => !chart.x.whole || Number.isInteger(tick));
     if (chart.x.log) xTicks = thinned(xTicks, most);
-    const yTicks = y.ticks(Math.max(3, (bottom - top) / 55));
-    const step = Math.abs((yTicks[1] ?? 1) - (yTicks[0] ?? 0));
-    const decimals = Math.min(8, Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)));
     const { locale } = this.store;
     const pick = (event: PointerEvent) => {
       if (event.buttons)
@@ -96,10 +88,7 @@ export class LineChart extends Part {
       <clipPath id="plot"><rect x="0" y=${top - 4} width=${width} height=${Math.max(0, bottom - top + 8)} /></clipPath>
       <text x="0" y="11">${chart.y.label}</text>
       <text x=${(left + right) / 2} y=${height - 4} text-anchor="middle">${chart.x.label}</text>
-      ${yTicks.map(
-        (tick) => svg`<path d="M${left} ${y(tick)}H${right}" stroke="var(--grid)" />
-          <text x=${left - 8} y=${y(tick) + 4} text-anchor="end">${locale.number(tick, decimals)}</text>`,
-      )}
+      ${yAxis(locale, y, Math.max(3, (bottom - top) / 55), [left, right])}
       <path d="M${left} ${bottom}H${right}" stroke="var(--edge)" />
       ${xTicks.map(
         (tick) => svg`<path d="M${x(tick)} ${bottom}v4" stroke="var(--edge)" />
@@ -130,27 +119,35 @@ export class LineChart extends Part {
       ${dotted.map((p) => svg`<circle cx=${x(p[0])} cy=${y(p[1])} r="3.5" fill=${colour} />`)}`;
   }
 
-  private annotations(x: Scale, y: Scale, box: Record<keyof typeof MARGIN, number>) {
+  private annotations(x: Scale, y: Scale, box: Box) {
     const { lines, rules = [], marks = [], wall } = this.chart;
     const inside = (value: number) => Math.max(box.top, Math.min(box.bottom, y(value)));
     const ends = lines.flatMap((each) => {
       const last = each.points.at(-1);
       return last && each.label ? [{ ...each, y: inside(last[1]) + 4 }] : [];
     });
-    const ruleLabels = rules.map((rule) => ({ ...rule, y: inside(rule.y) - 5 }));
-    const anchor = (at: number) =>
-      at < box.left + 45 ? "start" : at > box.right - 45 ? "end" : "middle";
-    return svg`
-      ${spread(ruleLabels, box.bottom).map((rule) => svg`<text class="halo" x=${box.right} y=${rule.y} text-anchor="end">${rule.label}</text>`)}
+    const curves = lines
+      .filter((each) => !each.ghost)
+      .map(({ points }) => points.map((point): Point => [x(point[0]), y(point[1])]));
+    const labels = new Labels(
+      box,
+      curves,
+      rules.map((rule) => inside(rule.y)),
+    );
+    const marked = marks.map(({ at, label, colour }) => {
+      const [cx, cy] = [x(at[0]), inside(at[1])];
+      const { left, right, bottom } = labels.forMark(label, [cx, cy]);
+      return svg`<circle cx=${cx} cy=${cy} r="6" fill="none" stroke=${colour} stroke-width="1.5" />
+        <text class="halo" x=${(left + right) / 2} y=${bottom - 3} text-anchor="middle" .style=${`fill: ${colour}`}>${label}</text>`;
+    });
+    const ruled = rules.map((rule) => {
+      const { right, bottom } = labels.forRule(rule.label, inside(rule.y));
+      return svg`<text class="halo" x=${right} y=${bottom - 3} text-anchor="end">${rule.label}</text>`;
+    });
+    return svg`${ruled}${marked}
       ${spread(ends, box.bottom + 4).map(
         (end) => svg`<text x=${box.right + 9} y=${end.y}
           .style=${end.ghost ? "" : `fill: ${end.colour}; font-weight: 600`}>${end.label}</text>`,
-      )}
-      ${marks.map(
-        ({ at, label, colour }) => svg`
-          <circle cx=${x(at[0])} cy=${inside(at[1])} r="6" fill="none" stroke=${colour} stroke-width="1.5" />
-          <text class="halo" x=${x(at[0])} y=${inside(at[1]) + 20} text-anchor=${anchor(x(at[0]))}
-            .style=${`fill: ${colour}`}>${label}</text>`,
       )}
       ${
         wall &&
@@ -175,22 +172,6 @@ export class LineChart extends Part {
       </tbody>
     </table></div>`;
   }
-}
-
-/** Moves labels apart until none overlaps, keeping them above `floor`. */
-function spread<T extends { y: number }>(labels: T[], floor: number): T[] {
-  const sorted = [...labels].sort((a, b) => a.y - b.y);
-  let limit = -Infinity;
-  for (const label of sorted) {
-    label.y = Math.max(label.y, limit);
-    limit = label.y + LABEL_HEIGHT;
-  }
-  limit = floor;
-  for (const label of [...sorted].reverse()) {
-    label.y = Math.min(label.y, limit);
-    limit = label.y - LABEL_HEIGHT;
-  }
-  return sorted;
 }
 
 /** A log scale offers nine ticks a decade. */

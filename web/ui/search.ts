@@ -2,6 +2,7 @@
 import { css, html, nothing } from "lit";
 import type { Entry } from "../runtime/protocol";
 import { define, Part } from "./part";
+import { nameOf } from "./titles";
 import { View } from "./view";
 
 export class Search extends Part {
@@ -51,7 +52,7 @@ export class Search extends Part {
         ${found?.map(
           (entry, n) => html`<li id="found-${n}" role="option" aria-selected=${n === this.active}
             @mousedown=${(event: Event) => event.preventDefault()} @click=${() => this.choose(entry)}
-            >${this.side === "user" ? this.store.t("user.named", { name: entry.label }) : entry.label}</li>`,
+            >${nameOf(this.store, this.side, entry.label)}</li>`,
         )}
       </ul>
       ${found && !open ? html`<p class="muted" role="status">${this.store.t("search.none")}</p>` : nothing}`;

@@ -1,3 +1,10 @@
+import type { Store } from "../state/store";
+
+/** An item has a title. A user has only an id, which needs the word "user". */
+export function nameOf({ t }: Store, side: "user" | "item", label: string): string {
+  return side === "user" ? t("user.named", { name: label }) : label;
+}
+
 /** In at most `most` letters. The year and any second title go first. */
 export function fitTitle(title: string, most: number): string {
   return title.length > most ? shortTitle(title, most) : title;

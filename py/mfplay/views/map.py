@@ -32,9 +32,7 @@ def drawn(scene: Scene, side: Side) -> Steps[Answer]:
     """Who is on the map, in the order of `points`, and the genre that colours each."""
     train = scene.split.train
     shown = entries(train, side, (yield from _drawn(scene, side)))
-    counts = (
-        Counter(tag for entry in shown for tag in entry["tags"]) if side == "item" else Counter()
-    )
+    counts = Counter(tag for entry in shown for tag in entry["tags"] if side == "item")
     common = [tag for tag, _ in counts.most_common(_COLOURS)]
     # An item's rarest genre says the most about it.
     colours = [max((common.index(t) for t in e["tags"] if t in common), default=-1) for e in shown]

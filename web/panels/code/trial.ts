@@ -5,11 +5,10 @@ import type { Choices, Message, Task } from "../../runtime/protocol";
 import { Failure, reasonOf } from "../../state/failure";
 import type { Store } from "../../state/store";
 import { engineChoices } from "../../state/table";
+import type { Curve } from "../../ui/scores";
 
 /** The worker serves nobody else. */
 const OWNER = 1;
-
-export type Curve = { epoch: number; train: number | null; heldout: number | null }[];
 
 /** What `code.trial` has found so far. It has a verdict once it is over. */
 export interface Result {

@@ -2,7 +2,7 @@
 import type { Store } from "../../state/store";
 import { MODELS } from "../../state/table";
 import type { Chart, Point } from "../../ui/line-chart";
-import { isError, scoreRange } from "../../ui/score-range";
+import { isError, levelRules, scoreRange } from "../../ui/scores";
 import { modelOf, type Row } from "./rows";
 
 /** Every run records RMSE, where it has one, and the one metric that it was trained with. */
@@ -16,7 +16,7 @@ export function pointsOf({ curve, settings }: Row, metric: string): Point[] {
 
 /** The first row is the current run. */
 export function overlay(store: Store, rows: Row[]): Chart {
-  const { t, run, locale } = store;
+  const { t, run } = store;
   const metric = String(run?.settings.metric);
   const span = Math.max(Number(run?.settings.epochs), ...rows.map((row) => row.curve.length));
   const lines = rows.map((row) => {
@@ -28,11 +28,7 @@ export function overlay(store: Store, rows: Row[]): Chart {
       points: typeof level === "number" ? [0, span].map((x): Point => [x, level]) : points,
     };
   });
-  const rules = ["biases", "popular"].flatMap((name) => {
-    const y = run?.levels[name];
-    if (typeof y !== "number") return [];
-    return [{ y, label: t(`error.level.${name}`, { value: locale.number(y, 3) }) }];
-  });
+  const rules = levelRules(store, { biases: run?.levels.biases, popular: run?.levels.popular });
   const scores = lines.flatMap((line) => line.points.map((point) => point[1]));
   const ceiling = isError(metric) ? 1.2 * (run?.levels.mean ?? Infinity) : Infinity;
   const args = { metric: t(`setting.metric.${metric}`), n: Number(run?.settings["top-n"]) };

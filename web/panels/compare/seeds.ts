@@ -5,7 +5,7 @@ import { MODELS, sameChoices } from "../../state/table";
 import { input } from "../../ui/fields";
 import { jobStyles, LongJob } from "../../ui/long-job";
 import { define, Part } from "../../ui/part";
-import { isError } from "../../ui/score-range";
+import { isError } from "../../ui/scores";
 import { differences, modelOf, type Row } from "./rows";
 import { badge, badgeStyles } from "./table";
 

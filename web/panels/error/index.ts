@@ -5,14 +5,7 @@ import { MODELS } from "../../state/table";
 import "../../ui/line-chart";
 import type { Chart, Line, Point } from "../../ui/line-chart";
 import { Part } from "../../ui/part";
-import { isError } from "../../ui/score-range";
-
-function points(curve: readonly Epoch[], which: "train" | "heldout"): Point[] {
-  return curve.flatMap((epoch) => {
-    const value = epoch[which];
-    return value === null ? [] : [[epoch.epoch, value] as const];
-  });
-}
+import { curvePoints, isError, levelRules, scoreAxis } from "../../ui/scores";
 
 export default class ErrorPanel extends Part {
   static override styles = [
@@ -30,7 +23,7 @@ export default class ErrorPanel extends Part {
   }
 
   private chart(metric: string): Chart {
-    const { t, run, training, player, locale } = this.store;
+    const { t, run, training, player } = this.store;
     const [curve, ghost, outcome] = [
       training.curve.value,
       training.ghost.value,
@@ -41,7 +34,7 @@ export default class ErrorPanel extends Part {
     const span = stepless ? Math.max(1, ghost.length) : epochs;
     // A model with no epochs is a level across the whole chart.
     const drawn = (from: readonly Epoch[], which: "train" | "heldout", level: boolean): Point[] => {
-      const all = points(from, which);
+      const all = curvePoints(from, which);
       return level && all[0]
         ? [
             [0, all[0][1]],
@@ -62,17 +55,11 @@ export default class ErrorPanel extends Part {
       lines.push({ label: t(which), colour, points: drawn(curve, which, stepless) });
     }
     const levels = { ...run?.levels, noise: metric === "rmse" ? run?.data.noise : null };
-    const rules = Object.entries(levels).flatMap(([name, y]) =>
-      typeof y === "number"
-        ? [{ y, label: t(`error.level.${name}`, { value: locale.number(y, 3) }) }]
-        : [],
-    );
-    const best = !stepless && points(curve, "heldout").find(([x]) => x === outcome?.bestEpoch);
-    const name = t(`setting.metric.${metric}`);
-    const top = Number(run?.settings["top-n"]);
+    const rules = levelRules(this.store, levels);
+    const best = !stepless && curvePoints(curve, "heldout").find(([x]) => x === outcome?.bestEpoch);
     return {
       name: "error",
-      description: t("error.description", { metric: name }),
+      description: t("error.description", { metric: t(`setting.metric.${metric}`) }),
       x: {
         label: t(stepless ? "error.no-epochs" : "epoch"),
         domain: [0, span],
@@ -80,7 +67,7 @@ export default class ErrorPanel extends Part {
         bare: stepless,
       },
       y: {
-        label: t(isError(metric) ? "error.axis" : "error.axis.ranking", { metric: name, n: top }),
+        label: scoreAxis(this.store, metric, Number(run?.settings["top-n"])),
         domain: extent(lines, rules, isError(metric)),
       },
       lines,

@@ -9,7 +9,7 @@ import { Glide } from "../../ui/glide";
 import { iconButton } from "../../ui/icons";
 import { define, Part } from "../../ui/part";
 import { Size } from "../../ui/size";
-import { shortTitle } from "../../ui/titles";
+import { nameOf, shortTitle } from "../../ui/titles";
 import type { Drawn, Points } from "./answers";
 import { type Candidate, placeLabels } from "./labels";
 
@@ -262,7 +262,7 @@ export class MapPlot extends Part {
         : `left: ${Math.min(x + 10, width - 215)}px`;
     const down = y > height / 2 ? `bottom: ${height - y + 10}px` : `top: ${y + 10}px`;
     return html`<div class="tip" .style=${`${across}; ${down}`}>
-      <strong>${side === "user" ? t("user.named", { name: entry.label }) : entry.label}</strong>
+      <strong>${nameOf(this.store, side, entry.label)}</strong>
       <div class="muted">${[t("ratings", { count: entry.count }), ...entry.tags].join(" · ")}</div>
     </div>`;
   }

@@ -1,7 +1,7 @@
 // The key above the picture, and the sentences under it.
 import { css, html } from "lit";
 import type { Store } from "../../state/store";
-import { diverging } from "../../ui/colours";
+import { divergingBar } from "../../ui/colours";
 import type { Window } from "./answers";
 
 export const legendStyles = css`
@@ -15,14 +15,14 @@ export const legendStyles = css`
 
 export function legend(store: Store, { show, range }: Window) {
   const { t, locale, appearance } = store;
-  const stops =
+  const bar =
     show === "ratings"
-      ? ["color-mix(in srgb, var(--train) 20%, transparent)", "var(--train)"]
-      : [-1, -0.5, 0, 0.5, 1].map((value) => diverging(value, appearance.dark.value));
+      ? "linear-gradient(to right, color-mix(in srgb, var(--train) 20%, transparent), var(--train))"
+      : divergingBar(appearance.dark.value);
   return html`<div class="row legend small muted">
       ${["train", "heldout", "empty"].map((part) => html`<span><span class="key ${part === "empty" ? "" : part}"></span>${t(`matrix.part.${part}`)}</span>`)}
       <span class="figures">${show === "ratings" ? "" : "≤ "}${locale.number(range[0], 1)}
-        <span class="scale" .style=${`background: linear-gradient(to right, ${stops.join()})`}></span>
+        <span class="scale" .style=${`background: ${bar}`}></span>
         ${show === "ratings" ? "" : "≥ "}${locale.number(range[1], 1)}</span>
     </div>`;
 }

@@ -5,6 +5,7 @@ import type { Store } from "../../state/store";
 import { MODELS } from "../../state/table";
 import { diverging } from "../../ui/colours";
 import { formula } from "../../ui/formula";
+import { nameOf } from "../../ui/titles";
 import { type Cell, PART_NAMES, type Term } from "./answers";
 
 /** Terms that would dwarf the bars of the rest. */
@@ -72,13 +73,14 @@ export function sum(store: Store, cell: Cell) {
     ${notes.map((note) => html`<p class="small muted">${t(`matrix.note.${note}`)}</p>`)}`;
 }
 
-function label({ t, locale }: Store, { kind, name, number, operands, side }: Term) {
+function label(store: Store, { kind, name, number, operands, side = "item" }: Term) {
+  const { t, locale } = store;
   if (kind === "factor") return name ?? formula(`p_{${number + 1}} × q_{${number + 1}}`);
   if (kind !== "neighbour") {
     return formula(t(`matrix.term.${kind}`, { count: number, b_u: "b_{u}", b_i: "b_{i}" }));
   }
   const [, , similarity = 0, rating = 0] = operands;
-  const who = side === "user" ? t("user.named", { name: name ?? "" }) : name;
+  const who = nameOf(store, side, name ?? "");
   const about = { similarity: locale.number(similarity, 3), rating: Number(rating.toFixed(2)) };
   return html`<span title=${who}>${who}</span><small>${t("matrix.term.neighbour", about)}</small>`;
 }

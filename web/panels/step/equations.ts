@@ -3,6 +3,7 @@ import { range } from "d3-array";
 import { html, nothing, type TemplateResult } from "lit";
 import type { Store } from "../../state/store";
 import { formula } from "../../ui/formula";
+import { nameOf } from "../../ui/titles";
 import type { AlsStep } from "./answers";
 import { arrows } from "./arrows";
 import { pager } from "./pager";
@@ -26,7 +27,7 @@ export function equations(store: Store, step: AlsStep, turn: (first: number) => 
       <thead><tr><td></td>${heads.map((text) => html`<th scope="col">${formula(text)}</th>`)}</tr></thead>
       <tbody>${rows}</tbody>
     </table></div>`;
-  const name = (label: string) => (side === "item" ? t("user.named", { name: label }) : label);
+  const name = (label: string) => nameOf(store, side === "user" ? "item" : "user", label);
   const [paged, c] = [size > shown.length, weighted ? "C" : ""];
   const [before, after] = [...step.loss].map((loss) => locale.number(loss, 4));
   return html`<div class="halves">

@@ -2,8 +2,9 @@
 import { scaleLinear } from "d3-scale";
 import { line } from "d3-shape";
 import { nothing, svg } from "lit";
+import { LETTER, spread, yAxis } from "../../ui/chart-parts";
 import { define } from "../../ui/part";
-import { scoreRange } from "../../ui/score-range";
+import { scoreRange } from "../../ui/scores";
 import { columnLabel, Figure, type FigureData } from "./figure";
 
 interface Series {
@@ -26,7 +27,7 @@ export interface CurveData extends FigureData {
 }
 
 type Scale = (value: number) => number;
-const [LEFT, RIGHT, TOP, LEAST_COLUMN, LETTER] = [40, 66, 30, 24, 6.4];
+const [LEFT, RIGHT, TOP, LEAST_COLUMN] = [40, 66, 30, 24];
 
 export class Curve extends Figure<CurveData> {
   protected picture(offered: number) {
@@ -47,8 +48,6 @@ export class Curve extends Figure<CurveData> {
       bottom - (noted ? 14 : 0),
       TOP,
     ]);
-    const ticks = y.ticks(5);
-    const decimals = Math.max(0, Math.ceil(-Math.log10((ticks[1] ?? 1) - (ticks[0] ?? 0)) - 1e-9));
     const [best, inUse] = [points?.best ?? -1, points?.inUse ?? -1];
     const [bestScore, colour] = [series.at(-1)?.scores[best], series.at(-1)?.colour];
     const body = svg`
@@ -60,10 +59,7 @@ export class Curve extends Figure<CurveData> {
           : svg`<rect x=${x(inUse) - step / 2} y=${TOP} width=${step} height=${bottom - TOP} rx="4" fill="var(--accent-wash)" />
             <text class="middle" x=${x(inUse)} y=${TOP - 5}>${t("tune.mark.in-use")}</text>`
       }
-      ${ticks.map(
-        (tick) => svg`<path d="M${LEFT} ${y(tick)}H${right}" stroke="var(--grid)" />
-          <text class="end" x=${LEFT - 6} y=${y(tick) + 4}>${locale.number(tick, Math.min(8, decimals))}</text>`,
-      )}
+      ${yAxis(locale, y, 5, [LEFT, right])}
       <path d="M${LEFT} ${bottom}H${right}" stroke="var(--edge)" />
       ${columns.map(
         ({ label, note, diverged }, n) => svg`
@@ -76,7 +72,7 @@ export class Curve extends Figure<CurveData> {
         svg`<path d="M${LEFT} ${y(rule.y)}H${right}" stroke="var(--muted)" stroke-dasharray="2 4" />`
       }
       ${series.map((each) => this.series(each, x, y))}
-      ${this.labels(right + 4, y)}
+      ${this.labels(right + 4, y, bottom)}
       ${
         typeof bestScore === "number"
           ? svg`<circle cx=${x(best)} cy=${y(bestScore)} r="8" fill="none" stroke=${colour} stroke-width="1.5" />
@@ -93,28 +89,25 @@ export class Curve extends Figure<CurveData> {
     const path = this.data.unordered ? "" : line()(known.map(({ n, score }) => [x(n), y(score)]));
     return svg`<path d=${path ?? ""} fill="none" stroke=${colour} stroke-width="2.25" stroke-linejoin="round" />
       ${known.map(({ n, score }) => {
-        const spread = spreads?.[n] ?? 0;
-        return svg`<path d="M${x(n)} ${y(score - spread)}V${y(score + spread)}" stroke=${colour} stroke-width="1.5" />
+        const reach = spreads?.[n] ?? 0;
+        return svg`<path d="M${x(n)} ${y(score - reach)}V${y(score + reach)}" stroke=${colour} stroke-width="1.5" />
           <circle cx=${x(n)} cy=${y(score)} r="3.5" fill=${colour} />`;
       })}`;
   }
 
-  private labels(x: number, y: Scale) {
+  private labels(x: number, y: Scale, bottom: number) {
     const { series, rule } = this.data;
     const level: Series[] = rule
       ? [{ label: rule.label, colour: "var(--muted)", scores: [rule.y] }]
       : [];
     const ends = [...series, ...level].flatMap((each) => {
       const last = each.scores.filter((score) => score !== null).at(-1);
-      return last === undefined ? [] : [{ ...each, at: y(last) + 4 }];
+      return last === undefined ? [] : [{ ...each, y: y(last) + 4 }];
     });
-    let lowest = -Infinity;
-    return ends
-      .sort((a, b) => a.at - b.at)
-      .map(({ at, label, colour }) => {
-        lowest = Math.max(at, lowest + 14);
-        return svg`<text x=${x} y=${lowest} .style=${`fill: ${colour}; font-weight: 600`}>${label}</text>`;
-      });
+    return spread(ends, bottom + 4).map(
+      (end) =>
+        svg`<text x=${x} y=${end.y} .style=${`fill: ${end.colour}; font-weight: 600`}>${end.label}</text>`,
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 // What the panel's charts share: a table of the same numbers, and points that can be chosen.
 import { css, html, nothing, svg, type TemplateResult } from "lit";
-import { iconButton } from "../../ui/icons";
+import { cornerStyles, TableSwitch } from "../../ui/chart-parts";
 import { Part } from "../../ui/part";
 import { Size } from "../../ui/size";
 
@@ -32,17 +32,14 @@ export function columnLabel(label: string, x: number, bottom: number, slant: boo
 export abstract class Figure<Data extends FigureData> extends Part {
   static override properties = {
     data: { attribute: false },
-    asTable: { state: true },
     focused: { state: true },
   };
   static override styles = [
     Part.styles,
+    cornerStyles,
     css`
-      :host { position: relative; }
       svg[data-chart] { display: block; }
-      button { position: absolute; top: -4px; right: 0; color: var(--muted); }
       .numbers { max-height: 340px; border-top: 30px solid transparent; }
-      table { width: 100%; }
       .target { fill: transparent; cursor: pointer; }
       .target:hover { fill: var(--ink); fill-opacity: 0.06; }
       .target:focus { outline: none; }
@@ -52,8 +49,8 @@ export abstract class Figure<Data extends FigureData> extends Part {
     `,
   ];
   declare data: Data;
-  declare private asTable: boolean;
   declare private focused?: number;
+  private readonly asTable = new TableSwitch(this);
   private readonly size = new Size(this);
 
   /** It may be wider than it is offered, and then scrolls. */
@@ -64,12 +61,8 @@ export abstract class Figure<Data extends FigureData> extends Part {
   };
 
   override render() {
-    const { t } = this.store;
-    const toggle = () => {
-      this.asTable = !this.asTable;
-    };
-    return html`${this.asTable ? this.numbers() : this.size.width ? this.drawing() : nothing}
-      ${iconButton(this.asTable ? "close" : "table", t(this.asTable ? "chart.picture" : "chart.table"), toggle)}`;
+    return html`${this.asTable.on ? this.numbers() : this.size.width ? this.drawing() : nothing}
+      ${this.asTable.button()}`;
   }
 
   private drawing() {

@@ -1,6 +1,7 @@
 // <mf-tune-grid>: a sweep over two settings, as a heat map. The first runs across, the second up.
 import { nothing, svg } from "lit";
 import { valueText } from "../../state/settings";
+import { LETTER } from "../../ui/chart-parts";
 import { diverging, inkOn } from "../../ui/colours";
 import { define } from "../../ui/part";
 import { columnLabel, Figure, type FigureData } from "./figure";
@@ -11,7 +12,7 @@ export interface GridData extends FigureData {
   title: string;
 }
 
-const [TOP, ROW, LETTER, LEAST_COLUMN] = [30, 32, 6.4, 33];
+const [TOP, ROW, LEAST_COLUMN] = [30, 32, 33];
 
 export class Grid extends Figure<GridData> {
   protected picture(offered: number) {

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { valueText } from "../../state/settings";
 import type { Store } from "../../state/store";
 import { specOf } from "../../state/table";
-import { isError } from "../../ui/score-range";
+import { scoreAxis } from "../../ui/scores";
 import "./curve";
 import type { CurveData } from "./curve";
 import type { FigureData } from "./figure";
@@ -87,7 +87,7 @@ function chart(store: Store, sweep: KeptSweep): TemplateResult {
   const data: CurveData = {
     ...figure(store, sweep),
     x: t(`setting.${name}`),
-    y: t(isError(sweep.metric) ? "error.axis" : "error.axis.ranking", args),
+    y: scoreAxis(store, sweep.metric, args.n),
     columns: points.map(({ values, diverged }) => ({
       label: valueText(store, name, values[0] ?? null),
       diverged,

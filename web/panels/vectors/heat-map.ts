@@ -2,11 +2,11 @@
 import { range } from "d3-array";
 import { css, html, nothing, svg } from "lit";
 import type { Entry } from "../../runtime/protocol";
+import { TableSwitch } from "../../ui/chart-parts";
 import { diverging, inkOn } from "../../ui/colours";
-import { iconButton } from "../../ui/icons";
 import { define, Part } from "../../ui/part";
 import { Size } from "../../ui/size";
-import { fitTitle } from "../../ui/titles";
+import { fitTitle, nameOf } from "../../ui/titles";
 
 interface Table {
   rows: Entry[];
@@ -27,7 +27,7 @@ export const ROWS = 16;
 const [ROW_HEIGHT, HEADER, BIAS_WIDTH, GAP] = [20, 20, 40, 8];
 
 export class HeatMap extends Part {
-  static override properties = { side: {}, tables: { attribute: false }, asTable: { state: true } };
+  static override properties = { side: {}, tables: { attribute: false } };
   static override styles = [
     Part.styles,
     css`
@@ -40,23 +40,15 @@ export class HeatMap extends Part {
   ];
   declare side: "user" | "item";
   declare tables: Tables;
-  declare private asTable: boolean;
+  private readonly asTable = new TableSwitch(this);
   private readonly size = new Size(this);
 
   override render() {
     const { t } = this.store;
     const table = this.tables[`${this.side}s`];
     const title = t(`vectors.${this.side}s`, { count: table.total, k: this.tables.k });
-    const toggle = () => {
-      this.asTable = !this.asTable;
-    };
-    return html`<div class="row"><h3>${title}</h3>
-        ${iconButton(this.asTable ? "close" : "table", t(this.asTable ? "chart.picture" : "chart.table"), toggle)}</div>
-      ${this.asTable ? this.numbers(table, title) : this.size.width ? this.picture(table, title) : nothing}`;
-  }
-
-  private nameOf(entry: Entry): string {
-    return this.side === "user" ? this.store.t("user.named", { name: entry.label }) : entry.label;
+    return html`<div class="row"><h3>${title}</h3>${this.asTable.button()}</div>
+      ${this.asTable.on ? this.numbers(table, title) : this.size.width ? this.picture(table, title) : nothing}`;
   }
 
   private valuesOf(table: Table, row: number): number[] {
@@ -82,7 +74,7 @@ export class HeatMap extends Part {
       ${range(0, k, Math.ceil(22 / step)).map((f) => svg`<text x=${left + (f + 0.5) * step} y="13" text-anchor="middle">${f + 1}</text>`)}
       ${table.rows.map((entry, row) => {
         const [bias = 0, ...factors] = this.valuesOf(table, row);
-        const name = this.nameOf(entry);
+        const name = nameOf(store, side, entry.label);
         const selected = store.selection.value[side] === entry.index;
         return svg`<g class="line" transform="translate(0 ${HEADER + row * ROW_HEIGHT})" @click=${() => store.select({ [side]: entry.index })}>
           <title>${name}</title>
@@ -103,7 +95,7 @@ export class HeatMap extends Part {
       <tbody>${table.rows.map(
         (entry, row) => html`<tr>
           <th><button class="link" aria-pressed=${store.selection.value[side] === entry.index}
-            @click=${() => store.select({ [side]: entry.index })}>${this.nameOf(entry)}</button></th>
+            @click=${() => store.select({ [side]: entry.index })}>${nameOf(store, side, entry.label)}</button></th>
           ${this.valuesOf(table, row).map((value) => html`<td>${store.locale.number(value, 4)}</td>`)}
         </tr>`,
       )}</tbody>

@@ -1,7 +1,7 @@
 // P, Q and the biases as heat maps, and the items at both ends of each factor.
 import { css, html, nothing } from "lit";
 import type { Entry } from "../../runtime/protocol";
-import { diverging } from "../../ui/colours";
+import { diverging, divergingBar } from "../../ui/colours";
 import { iconButton } from "../../ui/icons";
 import { Part } from "../../ui/part";
 import { fitTitle } from "../../ui/titles";
@@ -63,16 +63,13 @@ export default class VectorsPanel extends Part {
     const showRows = (first: number) => () => {
       this.firstRow = Math.max(0, first);
     };
-    const stops = [-1, -0.5, 0, 0.5, 1].map((value) =>
-      diverging(value, store.appearance.dark.value),
-    );
     return html`<div class="stack">
       <mf-planted .store=${store}></mf-planted>
       <div class="row">
         <p class="intro muted">${t("vectors.intro")}</p>
         <span class="row small muted" ?hidden=${!tables.k}>
           ${locale.number(-tables.limit, 2)}
-          <span class="scale" .style=${`background: linear-gradient(to right, ${stops.join()})`}></span>
+          <span class="scale" .style=${`background: ${divergingBar(store.appearance.dark.value)}`}></span>
           ${locale.number(tables.limit, 2)}
         </span>
         ${iconButton("back", t("vectors.rows.back"), showRows(row - ROWS), row === 0)}
