@@ -126,6 +126,53 @@ def test_rotation_and_the_simulations_on_a_phone(visit):
     expect(page.locator("mf-lessons")).to_have_count(0)
 
 
+def test_a_picture_leaves_the_curves_on_the_first_screen(visit):
+    playground = visit("lesson=rotation", viewport={"width": 1280, "height": 800})
+    page = playground.page
+    for lesson, steps in [("rotation", [1, 3]), ("cold-start", [2, 4]), ("feedback", [1, 3])]:
+        playground.set(lesson=lesson, wait=None)
+        title = json.loads((ROOT / "web/lessons/texts/en.json").read_bytes())[f"{lesson}.title"]
+        expect(page.locator("mf-lessons h2")).to_contain_text(title)
+        for step in steps:
+            page.get_by_role("button", name=f"Step {step} of").click()
+            for part in (page.locator(".picture [data-chart]"), playground.panel("error")):
+                expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_a_reload_keeps_the_students_place(visit):
+    playground = visit("lesson=overfitting")
+    page = playground.page
+    page.get_by_role("button", name="Step 3 of").click()
+    playground.click("Yes, λ will do better")
+    playground.type("Regularization (λ)", 0.003)
+    page.reload()
+    playground.wait()
+    says(playground, "Try it. Raise Regularization (λ)")
+    expect(page.get_by_text("You said: Yes, λ will do better")).to_be_visible()
+    expect(page.locator('[data-setting="reg"]')).to_have_value("0.003")
+    playground.click("Show me")
+    says(playground, "You were right.")
+
+    key = "mf-playground:place:1:/:overfitting"
+    place = json.loads(page.evaluate("key => sessionStorage[key]", key))
+    assert (place["index"], place["phase"], place["done"]) == (2, "why", [2])
+    store = "([key, text]) => { sessionStorage[key] = text }"
+    for prepare in (
+        lambda: None,
+        lambda: page.evaluate(store, [key, json.dumps(place | {"index": 9})]),
+        lambda: page.evaluate(store, [key, "{"]),
+        lambda: page.evaluate(
+            """() => { Object.defineProperty(window, "sessionStorage", {
+              get() { throw new DOMException("", "SecurityError"); } }); }"""
+        ),
+    ):
+        playground.click("Leave lesson")
+        expect(page.locator("mf-lessons")).to_have_count(0)
+        prepare()
+        playground.set(lesson="overfitting", wait=None)
+        says(playground, "What will happen with k = 30?")
+
+
 @pytest.fixture
 def teacher(tmp_path):
     """Publishes a file on another origin."""

@@ -28,7 +28,7 @@ class LessonChart extends Part {
     css`
       .empty { display: grid; place-items: center; height: var(--chart-height); background: none; }
       :host { position: relative; }
-      .over { position: absolute; inset: 0 40px; pointer-events: none; }
+      .over { position: absolute; inset: 0 70px; pointer-events: none; }
       mf-line-chart { max-width: 860px; margin-inline: auto; }
     `,
   ];

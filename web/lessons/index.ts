@@ -39,7 +39,7 @@ export default class LessonBar extends Part {
       }
       this.session?.leave(name);
       this.session = new Session(this.store, name, lesson);
-      this.session.goTo(0);
+      this.session.begin();
       this.shownVisit = this.session.visit.peek();
     } catch (error) {
       if (!current()) return;
@@ -66,8 +66,9 @@ export default class LessonBar extends Part {
       </div>`;
     }
     if (!session) return html`<div class="bar"></div>`;
+    const { chart, picture } = session.step;
     const step = html`<mf-lesson-step .store=${store} .session=${session}></mf-lesson-step>`;
-    return html`<section class="bar" role="group" aria-labelledby="title">
+    return html`<section class="bar ${chart || picture ? "pictured" : ""}" role="group" aria-labelledby="title">
       ${this.header(session)}${keyed(`${session.name} ${session.visit.value}`, step)}
     </section>`;
   }

@@ -15,7 +15,7 @@ interface Turned {
   limit: number;
 }
 
-const RADIUS = 128;
+const RADIUS = 80;
 const LETTERS = "ABC";
 
 class LessonRotation extends Part {
@@ -23,11 +23,11 @@ class LessonRotation extends Part {
   static override styles = [
     Part.styles,
     css`
-      :host { min-height: 324px; }
-      .row { justify-content: center; gap: 8px 48px; }
-      svg { width: 340px; max-width: 100%; }
+      :host { min-height: 204px; }
+      .row { justify-content: center; gap: 8px 12px; }
+      svg { width: 240px; max-width: 100%; }
       svg .name { fill: var(--ink); font-weight: 620; }
-      .stack { flex: 0 1 420px; }
+      .stack { flex: 1 1 270px; max-width: 420px; gap: 6px; }
       td { white-space: nowrap; }
       td:last-child { font-weight: 620; }
       th, td { padding-inline: 6px; }
@@ -75,17 +75,17 @@ class LessonRotation extends Part {
     const dots = Array.from({ length: points.length / 2 }, (_, n) => {
       const [cx, cy] = at(points, n);
       const colour = tempo ? diverging(tempo[n] ?? 0, appearance.dark.value) : "var(--faint)";
-      return svg`<circle cx=${cx} cy=${cy} r="3.6" fill=${colour} stroke="var(--edge)" stroke-width="0.6" />`;
+      return svg`<circle cx=${cx} cy=${cy} r="2.8" fill=${colour} stroke="var(--edge)" stroke-width="0.6" />`;
     });
-    return html`<svg data-chart="rotation" viewBox="-150 -152 340 300" role="img" aria-label=${t("lesson.turn")}>
-      <path d="M-136 0H136M0 -136V136" stroke="var(--edge)" />
-      <text x="140" y="4">${t("vectors.factor", { n: 1 })}</text>
-      <text y="-141" text-anchor="middle">${t("vectors.factor", { n: 2 })}</text>
+    return html`<svg data-chart="rotation" viewBox="-96 -103 240 194" role="img" aria-label=${t("lesson.turn")}>
+      <path d="M-86 0H86M0 -86V86" stroke="var(--edge)" />
+      <text x="90" y="4">${t("vectors.factor", { n: 1 })}</text>
+      <text y="-92" text-anchor="middle">${t("vectors.factor", { n: 2 })}</text>
       ${dots}
       <path d="M0 0L${x} ${y}" stroke="var(--accent)" stroke-width="2.25" />
       <path d="M2 0l-10 -4.5v9z" fill="var(--accent)"
         transform="translate(${x} ${y}) rotate(${(Math.atan2(y, x) * 180) / Math.PI})" />
-      <text class="halo name" x=${x * 1.1} y=${y * 1.1 + 4} text-anchor="middle">p</text>
+      <text class="halo name" x=${0.92 * x + 0.14 * y} y=${0.92 * y - 0.14 * x + 4} text-anchor="middle">p</text>
       ${items.map((_, n) => {
         const [cx = 0, cy = 0] = at(points, n);
         return svg`<circle cx=${cx} cy=${cy} r="5.5" fill="none" stroke="var(--ink)" stroke-width="1.5" />

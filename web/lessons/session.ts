@@ -4,19 +4,18 @@ import type { Value } from "../runtime/protocol";
 import type { Store } from "../state/store";
 import { engineChoices, namesIn, SPECS, sameChoices, unset } from "../state/table";
 import { GIVEN, type Lesson, namesFiles, type Step } from "./format";
+import { type Place, savedPlace, savePlace, WORKED_WITH } from "./place";
 
 type Changes = Record<string, Value>;
 
-/** A step asks for a prediction, lets the student try, and then says why. Each part is optional. */
-export type Phase = "ask" | "try" | "why";
+const OF_THE_RUN = [...namesIn("data"), ...WORKED_WITH];
 
 export class Session {
   readonly lesson;
   readonly index = signal(0);
   /** Counts the times that a step was begun, or begun again. */
   readonly visit = signal(0);
-  readonly phase = signal<Phase>("ask");
-  /** The position of the chosen option, or the typed number. */
+  readonly phase = signal<Place["phase"]>("ask");
   readonly answer = signal<number | null>(null);
   readonly given = signal<Record<string, number>>({});
   readonly done = signal<number[]>([]);
@@ -66,11 +65,38 @@ export class Session {
     const { try: trial, buttons = [], slider } = this.step;
     const free = Object.assign({}, trial?.solution, ...buttons.map((button) => button.settings));
     const [wanted, chosen] = [this.settings, this.store.choices.value];
-    return namesIn("data", "split", "model", "scoring").filter(
+    return OF_THE_RUN.filter(
       (name) =>
         !(name in free || name === slider?.sets) &&
         String(chosen[name] ?? null) !== String(wanted[name] ?? null),
     );
+  }
+
+  /** Goes to where the student was before a reload, or else to the first step. */
+  begin(): void {
+    const saved = savedPlace(this.name, this.lesson.peek());
+    batch(() => {
+      this.goTo(saved?.index ?? 0);
+      if (!saved) return;
+      this.phase.value = saved.phase;
+      this.answer.value = saved.answer;
+      this.given.value = saved.given as Record<string, number>;
+      this.done.value = saved.done;
+      this.store.choose({ ...this.settings, ...unset(WORKED_WITH), ...saved.choices });
+    });
+  }
+
+  save(): void {
+    const chosen = this.store.choices.value;
+    if (chosen.lesson?.trim() !== this.name) return; // the student has left
+    savePlace(this.name, {
+      index: this.index.value,
+      phase: this.phase.value,
+      answer: this.answer.value,
+      done: this.done.value,
+      given: this.given.value,
+      choices: Object.fromEntries(Object.entries(chosen).filter(([n]) => WORKED_WITH.includes(n))),
+    });
   }
 
   /** The first phase that the step has. A step with neither question nor trial just tells. */
@@ -101,7 +127,7 @@ export class Session {
 
   conclude(): void {
     this.phase.value = "why";
-    this.done.value = [...this.done.peek(), this.index.peek()];
+    this.done.value = [...new Set([...this.done.peek(), this.index.peek()])];
   }
 
   /** Sets controls, or the numbers that figures are given. */
@@ -116,13 +142,14 @@ export class Session {
 
   /** As `apply`, but first undoes whatever else was changed, apart from the step's slider. */
   applyAfresh(changes: Changes): void {
-    const settings = { ...unset(namesIn("data", "split", "model", "scoring")), ...this.settings };
+    const settings = { ...unset(OF_THE_RUN), ...this.settings };
     delete settings[this.step.slider?.sets ?? ""];
     this.apply({ ...settings, ...changes });
   }
 
   /** The run stays, to play on with. Panels and controls that the lesson hid come back. */
   leave(next: string | null = null): void {
+    savePlace(this.name, null);
     this.store.choose({ ...unset(this.pageSettings), ...this.before, lesson: next });
   }
 

@@ -65,11 +65,13 @@ class LessonStep extends Part {
 
   override updated(): void {
     const { session, store } = this;
+    if (!this.isConnected) return; // a view's timer can wake a step that the student has left
     if (this.reached.value && session.phase.peek() === "try") session.conclude();
     if (session.wantedEpoch !== undefined && session.settled) {
       store.player.goTo(session.wantedEpoch);
       session.wantedEpoch = undefined;
     }
+    session.save();
   }
 
   /** A button that was just used is about to go, so the keyboard's place moves to the text. */
@@ -99,7 +101,7 @@ class LessonStep extends Part {
         ${problem ? html`<p class="problem" role="alert">${store.say(problem)}</p>` : nothing}
       </div>
       <p class="room" aria-hidden="true"><strong>${store.t("lesson.right")}</strong> ${step.try?.goal && this.fill(step.why ?? "")}</p>
-      <div class="acts">
+      <div class="acts ${step.chart || step.picture ? "beside" : ""}">
         ${asking ? answers(store, asking, this.fill, reply) : html`${knobs(store, session, this.fill)}${this.onward()}`}
       </div>
       <p class="unseen" role="status">${step.try?.goal && session.phase.value === "why" ? store.t("lesson.reached") : ""}</p>

@@ -26,6 +26,12 @@ export const barStyles = css`
     .head { column-gap: 4px; }
     h2 { flex-basis: 100%; }
   }
+  /* A picture stands beside the text, so that the curves below stay on the first screen. */
+  @container (min-width: 1000px) {
+    .bar.pictured { grid-template: ". picture" auto "says picture" 1fr ". picture" auto / minmax(0, 1fr) minmax(0, 1fr); gap: 6px 24px; padding-block: 8px; }
+    .pictured .head { grid-area: 1 / 1; display: flex; flex-wrap: wrap; gap: 0 10px; align-items: center; }
+    .pictured h2 { margin-inline-end: auto; }
+  }
   .bar.failed { display: flex; justify-content: space-between; align-items: center; background: var(--danger-wash); }
   .failed button { flex: none; }
 `;
@@ -53,6 +59,12 @@ export const stepStyles = css`
   .knob { display: grid; grid-template-columns: 1fr auto; font-weight: 550; }
   .knob input { grid-column: 1 / -1; }
   .picture { grid-column: 1 / -1; padding: 14px 16px 10px; border-radius: 8px; background: var(--paper); --chart-height: 300px; }
+  @container (min-width: 1000px) {
+    .picture { grid-area: picture; align-self: start; padding: 8px 10px 2px 14px; --chart-height: 194px; }
+    .acts.beside { flex-flow: row wrap; align-items: end; gap: 4px 20px; }
+    .beside > * { flex: 1 1 200px; }
+    .beside .options { display: flex; flex-wrap: wrap; }
+  }
   @container (max-width: 640px) {
     .says, .room { font-size: 13.5px; }
     .acts { gap: 6px; }

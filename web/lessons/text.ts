@@ -20,12 +20,19 @@ export function fill(text: string, lesson: Lesson, values: Values, locale: Local
     if (format === "percent") return percent.format(value);
     return locale.number(value, typeof format === "number" ? format : undefined);
   };
-  const parts = text
+  const parts = unbroken(text)
     .split(MENTION)
     .map((part, n) =>
       n % 2 ? html`<b data-figure=${part}>${figure(part)}</b>` : subscripts(part),
     );
   return html`${parts}`;
+}
+
+/** No line breaks around the signs of "e = r − p·q", or inside the vector "({p1}, {p2})". */
+function unbroken(text: string): string {
+  return text.replace(/ [=←×−] |(?<=\},) (?=\{[^{}]*\}\))/g, (gap) =>
+    gap.replaceAll(" ", "\u00a0"),
+  );
 }
 
 /** Only the x_{ui} in a text is set as a formula, so that its lines break as prose does. */
