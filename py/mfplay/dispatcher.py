@@ -24,6 +24,7 @@ class Dispatcher:
         self._experiments: dict[int, Experiment] = {}
         self._jobs: dict[int, Steps[object]] = {}
         self._replies: list[Answer] = []
+        self._buffers: list[bytes] = []
         self._urgent = False
 
     def receive(self, text: str) -> None:
@@ -34,15 +35,7 @@ class Dispatcher:
         elif kind == "close":
             self._experiments.pop(request["owner"], None)
         else:
-            experiment = self._experiments.setdefault(request["owner"], Experiment(self._workshop))
-            if kind == "train":
-                steps: Steps[object] = experiment.train(
-                    job, request["run"], request["choices"], partial(self._reply, job)
-                )
-            else:
-                steps = experiment.ask(
-                    request["run"], request["view"], request["epoch"], request["args"]
-                )
+            steps = self._train(request) if kind == "train" else self._ask(request)
             # Someone is waiting to see the newest request, so it goes first.
             self._jobs = {job: steps} | self._jobs
 
@@ -55,10 +48,45 @@ class Dispatcher:
         if self._jobs:
             job = next(iter(self._jobs))
             with np.errstate(all="ignore"):  # divergence overflows on purpose
-                self._advance(job, self._jobs.pop(job), perf_counter() + seconds)
-        replies, self._replies = self._replies, []
-        buffers: list[bytes] = []
-        return json.dumps(_plain(replies, buffers)), buffers, bool(self._jobs)
+                self._take_turn(job, perf_counter() + seconds)
+        replies, buffers = self._replies, self._buffers
+        self._replies, self._buffers = [], []
+        return json.dumps(replies), buffers, bool(self._jobs)
+
+    def _experiment(self, request: Answer) -> Experiment:
+        return self._experiments.setdefault(request["owner"], Experiment(self._workshop))
+
+    def _ask(self, request: Answer) -> Steps[object]:
+        question = (request[name] for name in ("run", "view", "epoch", "args"))
+        return self._experiment(request).ask(*question)
+
+    def _train(self, request: Answer) -> Steps[object]:
+        job, experiment = request["job"], self._experiment(request)
+        steps = experiment.train(job, request["run"], request["choices"], partial(self._reply, job))
+        return self._dropped_if_too_large(request["owner"], steps)
+
+    def _dropped_if_too_large(self, owner: int, training: Steps[object]) -> Steps[object]:
+        """An experiment holds on to its runs, which would leave the next one no room."""
+        try:
+            return (yield from training)
+        except MemoryError:
+            self._experiments.pop(owner, None)
+            raise
+
+    def _take_turn(self, job: int, deadline: float) -> None:
+        try:
+            return self._advance(job, self._jobs.pop(job), deadline)
+        except PlaygroundError as error:
+            why = error.message
+        except MemoryError:
+            why = Message("error.memory")
+        except Exception as error:
+            traceback.print_exc()
+            why = Message("error.internal", detail=repr(error))
+        # Only now has the exception let go of the failed work's arrays.
+        if why.key == "error.memory":
+            self._workshop.free_memory()
+        return self._reply(job, "failed", why)
 
     def _advance(self, job: int, steps: Steps[object], deadline: float) -> None:
         news: dict[str, object] = {}
@@ -71,21 +99,13 @@ class Dispatcher:
                     news["partial"] = step.result
         except StopIteration as end:
             self._reply(job, "done", end.value)
-        except PlaygroundError as error:
-            self._reply(job, "failed", error.message)
-        except MemoryError:
-            self._workshop.forget()
-            self._reply(job, "failed", Message("error.memory"))
-        except Exception as error:
-            traceback.print_exc()
-            self._reply(job, "failed", Message("error.internal", detail=repr(error)))
         else:
-            self._jobs[job] = steps
             for kind, body in news.items():
                 self._reply(job, kind, body)
+            self._jobs[job] = steps
 
     def _reply(self, job: int, kind: str, body: Any) -> None:
-        self._replies.append({"job": job, "type": kind, "body": body})
+        self._replies.append({"job": job, "type": kind, "body": _plain(body, self._buffers)})
         self._urgent = kind == "epoch" and body["epoch"] == 1
 
 

@@ -15,12 +15,16 @@ class Workshop:
     """Keeps recent runs, so dragging back is instant and raising the epochs carries on."""
 
     def __init__(self) -> None:
-        self.forget()
-
-    def forget(self) -> None:
         self.library = Library()
         self._garbage = 0  # bytes in runs that have been dropped since the last collection
         self._runs: dict[tuple[tuple[Value, ...], object, object], Run] = {}
+
+    def free_memory(self) -> None:
+        """Keeps the data in use: read again, it would lie in memory twice."""
+        self.library.release()
+        self._runs.clear()
+        self._garbage = 0
+        gc.collect()
 
     def run_for(self, choices: Choices) -> Steps[tuple[Settings, Run]]:
         if self.library.release():

@@ -19,7 +19,8 @@ export function problems(store: Store): TemplateResult {
   const wrong = [
     failure,
     store.complaint.value,
-    ...(run?.refused ?? []),
+    // After a failure, the run on screen is of other settings.
+    ...(run && !training.problem.value ? run.refused : []),
     ...appearance.refused.value,
   ];
   const messages = wrong.filter((one): one is Message => !!one && one !== intake.problem.value);
@@ -33,7 +34,7 @@ export function problems(store: Store): TemplateResult {
     ${answers(store, failure)}
     ${PASSING.test(key) ? html`<button class="primary" @click=${() => store.retry()}>${t("status.retry")}</button>` : nothing}
     ${/^(ask|error\.(read|file))\./.test(key) ? toDialog : nothing}
-    ${back ? html`<button @click=${() => store.revert()}>${t(run ? "status.back" : "status.defaults")}</button>` : nothing}
+    ${back ? html`<button @click=${() => store.revert()}>${t(store.earlier ? "status.back" : "status.defaults")}</button>` : nothing}
   </div>`;
   return html`${trial}${messages.length ? rest : nothing}`;
 }
@@ -48,8 +49,8 @@ export function status(store: Store): TemplateResult | typeof nothing {
           doing: { key: loading < 1 ? "status.downloading" : "status.starting" },
           share: 0.85 * loading,
         };
-  if (progress)
-    return waiting(store, progress, run && loading === null ? () => store.revert() : undefined);
+  const cancel = store.earlier && loading === null ? () => store.revert() : undefined;
+  if (progress) return waiting(store, progress, cancel);
   if (!store.appearance.shows("status") || training.problem.value) return nothing;
   const outcome = training.outcome.value;
   const unseen = run?.data.unseen.ratings;

@@ -77,8 +77,8 @@ export class Store {
   }
 
   /** Null returns a setting to its default. */
-  choose(changes: Record<string, Value>): void {
-    const entries = Object.entries({ ...this.choices.peek(), ...changes });
+  choose(changes: Record<string, Value>, from = this.choices.peek()): void {
+    const entries = Object.entries({ ...from, ...changes });
     const kept = entries.filter(([, value]) => value !== null);
     this.replaceChoices(Object.fromEntries(kept.map(([name, value]) => [name, String(value)])));
   }
@@ -130,10 +130,17 @@ export class Store {
     this.training.train(this.owner, engineChoices(this.choices.peek()));
   }
 
-  /** Goes back to the settings of the run on screen, or to the defaults if there is none. */
+  /** The choices before these: of the run on screen, unless that is the one that failed. */
+  get earlier(): Choices | null {
+    const now = engineChoices(this.choices.value);
+    const before = [this.run?.choices, this.training.finished.value];
+    return before.find((choices) => choices && !sameChoices(choices, now)) ?? null;
+  }
+
+  /** Goes back to the earlier choices, or to the defaults if there are none. */
   revert(): void {
     const page = Object.entries(this.choices.peek()).filter(([n]) => specOf(n)?.group === "page");
-    this.replaceChoices({ ...Object.fromEntries(page), ...this.training.run.peek()?.choices });
+    this.replaceChoices({ ...Object.fromEntries(page), ...this.earlier });
   }
 
   /** Trains now, and whenever the choices change. */

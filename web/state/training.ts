@@ -34,6 +34,8 @@ export class Training {
   readonly outcome = signal<Outcome | null>(null);
   /** The last finished run before this one, if it can be compared with it. */
   readonly ghost = signal<readonly Epoch[]>([]);
+  /** The choices of the last run that came to its end. */
+  readonly finished = signal<Choices | null>(null);
   readonly busy = signal(false);
   readonly progress = signal<Progress | null>(null);
   readonly problem = signal<Message | null>(null);
@@ -93,7 +95,11 @@ export class Training {
     const curve: Epoch[] = [];
     return ({ job, type, body }) => {
       if (type === "progress") this.progress.value = body as Progress;
-      if (type === "failed") this.fail(body as Message);
+      if (type === "failed") {
+        // Left to the next frame, the last epochs would wipe the message out.
+        if (this.frame) this.show(run, curve, null);
+        this.fail(body as Message);
+      }
       if (type === "started") {
         run = { ...(body as Started), number: job, choices };
         for (const message of run.refused) this.listener.error(message);
@@ -127,6 +133,7 @@ export class Training {
       this.run.value = run;
       this.curve.value = [...curve];
       this.outcome.value = outcome;
+      if (outcome) this.finished.value = run.choices;
       this.problem.value = this.progress.value = null;
       this.busy.value = !outcome || !!this.wanted;
     });

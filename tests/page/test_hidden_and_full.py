@@ -1,0 +1,119 @@
+"""A tab that is really hidden, and a Python that really runs out of memory."""
+
+import pytest
+from playwright.sync_api import expect
+
+import mfplay
+from browser import installed_chromium
+from chromium import start_chromium
+
+# Refuses to grow by more than this, as a browser does when the device has none left to give.
+CAP_MEMORY = """megabytes => {
+  const memory = WebAssembly.Memory.prototype;
+  const grow = memory.grow;
+  let cap;
+  memory.grow = function (pages) {
+    cap ??= this.buffer.byteLength + megabytes * 1e6;
+    if (this.buffer.byteLength + pages * 65536 > cap) throw new RangeError("full");
+    return grow.call(this, pages);
+  };
+}"""
+NO_MEMORY = "There is not enough memory"
+
+
+def write_ratings(path, users, each):
+    rows = (
+        f"u{user},i{(user * 7 + n * n) % 997},{1 + (user + n) % 5}\n"
+        for user in range(users)
+        for n in range(each)
+    )
+    path.write_text("user,item,rating\n" + "".join(rows))
+    return path
+
+
+def load(playground, path, wait="mf-done"):
+    playground.click("Your data")
+    playground.forget_events()
+    playground.page.get_by_role("dialog").locator("input[type=file]").set_input_files(path)
+    result = playground.wait(wait)
+    playground.page.keyboard.press("Escape")
+    return result
+
+
+def press(playground, button):
+    playground.forget_events()
+    playground.click(button)
+    return playground.wait()["heldoutRmse"]
+
+
+def rmse(*data, **settings):
+    return pytest.approx(mfplay.fit(*data, **settings).heldout_rmse[-1])
+
+
+def test_running_out_of_memory_loses_nothing(visit, site, tmp_path):
+    playground = visit("data=worked")
+    page, alert = playground.page, playground.page.get_by_role("alert")
+    mine = write_ratings(tmp_path / "mine.csv", users=1500, each=5)
+    load(playground, mine)
+    playground.set(k=3, epochs=4)
+    search = page.get_by_role("combobox", name="Find a title")
+    search.fill("i700")
+    page.get_by_role("option", name="i700").click()
+    selected = playground.panel("map").get_by_role("button", name="Clear the selection")
+    expect(selected).to_be_visible()
+    [worker] = page.workers
+    worker.evaluate(CAP_MEMORY, 20)
+
+    # The first epochs fit, and the history of the later ones does not.
+    assert NO_MEMORY in playground.set(k=200, epochs=30, wait="mf-error")["message"]
+    assert playground.events("mf-epoch")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    expect(alert).to_contain_text(NO_MEMORY)
+    assert press(playground, "Go back") == rmse(mine, k=3, epochs=4)
+    expect(selected).to_be_visible()
+    # What the failed run held is free again.
+    assert playground.set(k=150)["heldoutRmse"] == rmse(mine, k=150, epochs=4)
+
+    large = write_ratings(tmp_path / "large.csv", users=100_000, each=10)
+    assert NO_MEMORY in load(playground, large, wait="mf-error")["message"]
+    expect(alert).to_contain_text(NO_MEMORY)
+    expect(alert).to_contain_text("The data you had is still in use.")
+    expect(page).to_have_url(f"{site}#data=local:mine.csv&k=150&epochs=4")
+    assert playground.set(k=2)["heldoutRmse"] == rmse(mine, k=2, epochs=4)
+    assert page.workers == [worker]
+
+
+def test_a_hidden_tab_goes_on_and_shows_what_happened(browser, site, tmp_path):
+    def result_of(action, event="mf-done"):
+        heard = f"new Promise(tell => addEventListener('{event}', e => tell(e.detail)))"
+        return tab.evaluate(f"[{heard}, {action}][0]")
+
+    def choose(**settings):
+        return f"document.querySelector('mf-playground').settings = {settings}"
+
+    program = installed_chromium() or browser.browser_type.executable_path
+    with start_chromium(program, tmp_path) as tab:
+        # A link that is opened behind the course page trains once the student turns to it.
+        tab.hide()
+        tab.goto(f"{site}#k=3&epochs=5")
+        assert tab.evaluate("document.hidden")
+        tab.show()
+        done = tab.evaluate("until(() => events.find(e => e.type === 'mf-done'))")
+        assert done["heldoutRmse"] == rmse(k=3, epochs=5)
+
+        tab.hide()
+        tab.evaluate("requestAnimationFrame(() => { window.drawn = true })")
+        assert result_of(choose(k=4, epochs=5))["heldoutRmse"] == rmse(k=4, epochs=5)
+        tab.evaluate_in_worker(f"({CAP_MEMORY})(10)")
+        tab.evaluate("events.length = 0")
+        assert NO_MEMORY in result_of(choose(k=200), "mf-error")["message"]
+        assert tab.evaluate("events.filter(e => e.type === 'mf-epoch').length") > 1
+        assert not tab.evaluate("window.drawn")
+
+        tab.show()
+        tab.evaluate("until(() => window.drawn)")
+        assert NO_MEMORY in tab.evaluate("deep('[role=alert]').textContent")
+        assert tab.evaluate("deep('.main').ariaBusy") == "false"
+        back = result_of("deep('.status.wrong button:not(.primary)').click()")
+        assert back["heldoutRmse"] == rmse(k=4, epochs=5)
+        assert tab.faults == []
