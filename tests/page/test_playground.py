@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -92,6 +93,27 @@ def test_sliders_boxes_and_the_link(visit):
     expect(playground.slider("Factors (k)")).to_have_value("2")
     page.go_back()
     expect(playground.slider("Factors (k)")).to_have_value("4")
+
+
+def test_back_and_forward_leave_the_history_as_it_is(visit, site):
+    hashes = ["k=3&data=worked", "data=worked&model=als"]
+    playground = visit(hashes[0])
+    page = playground.page
+    moves = [lambda: page.goto(f"{site}#{hashes[1]}"), page.go_back, page.go_forward, page.go_back]
+    for move, hash in zip(moves, hashes[::-1] * 2, strict=True):
+        playground.forget_events()
+        move()
+        playground.wait()
+        assert page.url == f"{site}#{hash}"
+        settings = page.locator("mf-playground").evaluate("element => element.settings")
+        assert urlencode(settings) == hash
+
+    # What was wrong with one link is not said of the next.
+    page.goto(f"{site}#data=worked&k=many")
+    expect(page.get_by_role("alert")).to_contain_text("k must be a whole number")
+    page.goto(f"{site}#data=local:mine.csv")
+    expect(page.get_by_role("alert")).to_contain_text("mine.csv")
+    expect(page.get_by_role("alert")).not_to_contain_text("k must be a whole number")
 
 
 def test_a_broken_link_says_so_and_trains_with_defaults(visit):

@@ -4,7 +4,7 @@ import { html, LitElement, nothing } from "lit";
 import { classMap } from "lit/directives/class-map.js";
 import type { Choices } from "../runtime/protocol";
 import { Store } from "../state/store";
-import { SPECS, unset } from "../state/table";
+import { SPECS } from "../state/table";
 import { baseStyles } from "../ui/styles";
 import { controls } from "./controls";
 import { layoutStyles } from "./layout";
@@ -55,7 +55,8 @@ export class Playground extends SignalWatcher(LitElement) {
   }
 
   set settings(choices: Choices) {
-    this.store.choose({ ...unset(Object.keys(this.settings)), ...choices });
+    // In the given order: a hash that came back reordered would be a new entry in the history.
+    this.store.choose(choices, {});
   }
 
   override attributeChangedCallback(name: string, _: string | null, value: string | null): void {
