@@ -1,5 +1,6 @@
 """Downloads that fail and workers that die: the page says so, and carries on."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,8 @@ def test_a_bad_download_gets_a_message_and_a_retry(visit, part, damage):
     with serve(handler=server) as url:
         playground = visit("data=films-full&epochs=1", wait="mf-error", url=url)
         expect(playground.page.get_by_role("alert")).to_contain_text("Check your connection")
+        # The browser's own words, such as "TypeError: …", would not be translated.
+        expect(playground.page.get_by_role("alert")).to_have_text(re.compile(r"^[^:]*\.$"))
         server.mended = True
         playground.click("Try again")
         assert playground.wait()["epochs"] == 1

@@ -16,6 +16,7 @@ export class Engine {
   readonly loading = signal<number | null>(null);
   /** Counts the workers lost. Runs and positions from before a loss mean nothing after it. */
   readonly losses = signal(0);
+  lastLoss?: Message;
   private worker?: Worker;
   private readonly listeners = new Map<number, (reply: Reply) => void>();
   private readonly owners = new Set<number>();
@@ -52,7 +53,7 @@ export class Engine {
     try {
       this.worker ??= this.spawn();
     } catch (error) {
-      queueMicrotask(() => this.stop({ key: "error.start", args: { detail: String(error) } }));
+      queueMicrotask(() => this.crash("error.start", error));
     }
   }
 
@@ -67,7 +68,11 @@ export class Engine {
     this.losses.value++;
   }
 
-  lastLoss?: Message;
+  /** The browser words the cause, in English and for a programmer, so it goes to the console. */
+  private crash(key: string, cause: unknown): void {
+    console.warn("MF Playground:", cause);
+    this.stop({ key });
+  }
 
   private post(request: Request): void {
     this.worker?.postMessage(request);
@@ -82,7 +87,7 @@ export class Engine {
     worker.onerror = (event) => {
       event.preventDefault();
       const key = this.loading.peek() === null ? "error.crash" : "error.start";
-      this.stop({ key, args: { detail: event.message ?? "worker" } });
+      this.crash(key, event.message ?? "The worker's script did not load.");
     };
     // A browser kills a worker without a word. A live one reports after every slice.
     this.watchdog = setInterval(() => {
@@ -101,8 +106,7 @@ export class Engine {
         worker.postMessage({ type: "pack", name, zip } satisfies Delivery, [zip]);
       }
     } catch (error) {
-      if (worker === this.worker)
-        this.stop({ key: "error.start", args: { detail: String(error) } });
+      if (worker === this.worker) this.crash("error.start", error);
     }
   }
 
@@ -112,7 +116,7 @@ export class Engine {
       this.received += report.bytes;
       this.loading.value = this.received / START_BYTES;
     }
-    if (report.type === "crashed") this.stop(report.message);
+    if (report.type === "crashed") this.crash(report.key, report.cause);
     if (report.type === "replies") {
       this.loading.value = null;
       for (const reply of report.replies) this.deliver(reply);

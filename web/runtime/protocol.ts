@@ -48,7 +48,7 @@ export type Report =
   | { type: "loading"; bytes: number }
   | { type: "downloading" }
   | { type: "replies"; replies: Reply[] }
-  | { type: "crashed"; message: Message };
+  | { type: "crashed"; key: string; cause: string };
 
 export interface DataSummary {
   /** Changes when positions in the catalogs come to mean other users and items. */

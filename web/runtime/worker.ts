@@ -12,8 +12,7 @@ function report(news: Report, transfer: Transferable[] = []): void {
 }
 
 function crash(key: string, error: unknown): void {
-  const detail = String(error instanceof Error ? error.message : error).slice(-200);
-  report({ type: "crashed", message: { key, args: { detail } } });
+  report({ type: "crashed", key, cause: String(error) });
 }
 
 class Loop {
