@@ -91,3 +91,31 @@ def test_saved_pins_come_back_in_an_open_compare_tab(visit, tmp_path):
         rmse = mfplay.fit("music", k=k, epochs=30).heldout_rmse[-1]
         row = playground.panel("compare").get_by_role("row").filter(has_text=f"k = {k}")
         expect(row).to_contain_text(f"{rmse:.4f}")
+
+
+def test_an_experiment_that_trains_differently_now_says_so(visit, tmp_path):
+    fitted = mfplay.fit("miniature", k=2, epochs=3)
+    fitted.model.mean += 0.25  # as if another release had trained it
+    fitted.save(tmp_path / "old.mfplay")
+    playground = visit("data=worked&tab=compare&lang=de")
+    page = playground.page
+    playground.click("Export")
+
+    # A figure's font that cannot be fetched is no fault of the engine's.
+    page.route("**/*.woff2", lambda route: route.abort())
+    page.get_by_role("button", name="Fehler als SVG").click()
+    expect(page.get_by_role("dialog")).to_contain_text("(Inter) ließ sich nicht herunterladen")
+    page.unroute("**/*.woff2")
+    playground.faults.clear()  # the browser logs the failed download
+
+    choose(playground, tmp_path / "old.mfplay")
+    expect(page.get_by_role("alert")).to_contain_text("um bis zu 0,25 von den gespeicherten ab")
+    assert playground.wait()["heldoutRmse"] == pytest.approx(fitted.heldout_rmse[-1])
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    playground.click("Deine Daten")
+    heading = page.get_by_role("columnheader", name="Bewertung", exact=True)
+    assert heading.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
+    page.keyboard.press("Escape")
+    playground.click("Export")
+    [pin] = mfplay.Fitted.open(take(playground, "Experiment speichern", tmp_path)).pins
+    assert [epoch.heldout_rmse for epoch in pin.curve] == pytest.approx(fitted.heldout_rmse)

@@ -2,8 +2,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { PARTS } from "../state/appearance";
-import { fileName } from "../state/files";
 import { OF_THE_DATA, TUNED } from "../state/resets";
+import { chosenValue, dataTitle } from "../state/settings";
 import type { Store } from "../state/store";
 import { BUILT_IN_DATA, MODELS, namesIn, specOf, unset } from "../state/table";
 import { field, input } from "../ui/fields";
@@ -51,10 +51,9 @@ function picker(
 
 function dataPicker(store: Store): TemplateResult {
   const { t, run } = store;
-  const given = store.choices.value.data || "films";
-  const chosen = BUILT_IN_DATA.find((name) => name === given.toLowerCase()) ?? given;
-  const options = BUILT_IN_DATA.map((name): [string, string] => [name, t(`data.${name}`)]);
-  if (!BUILT_IN_DATA.includes(chosen)) options.push([chosen, fileName(chosen)]);
+  const chosen = String(chosenValue(store.choices.value, "data") || "films");
+  const names = [...new Set([...BUILT_IN_DATA, chosen])];
+  const options = names.map((name): [string, string] => [name, dataTitle(store, name)]);
   const { train = 0, heldout = 0, users = 0, items = 0 } = run?.data ?? {};
   const about = run ? t("data.counts", { train, heldout, users, items }) : "";
   return picker(store, "data", options, chosen, about, OF_THE_DATA);

@@ -31,6 +31,15 @@ export function fileName(value: string): string {
   );
 }
 
+/** A relative address in full, so that it means the same on another page or in a script. */
+export function absolute(address: string): string {
+  try {
+    return new URL(address, document.baseURI).href;
+  } catch {
+    return address; // The playground is already saying what is wrong with it.
+  }
+}
+
 export class Files {
   /** Null for a file that was released: its value must not come to mean another. */
   private readonly local = new Map<string, File | null>();

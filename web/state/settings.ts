@@ -1,6 +1,6 @@
 // Naming a run's settings, and going back to them.
 import type { Choices, Value } from "../runtime/protocol";
-import { fileName } from "./files";
+import { fileName, isBuiltIn } from "./files";
 import type { Store } from "./store";
 import { BUILT_IN_DATA, engineChoices, specOf, unset } from "./table";
 
@@ -20,6 +20,11 @@ export function chosenValue(choices: Choices, name: string): Value {
   if (type === "bool") return !/^(false|off|no|0)$/.test(word);
   if (type === "source" || type === "text") return BUILT_IN_DATA.includes(word) ? word : text;
   return Number.isFinite(Number(text)) ? Number(text) : word;
+}
+
+/** What the data picker and the data dialog call the training data. */
+export function dataTitle({ t }: Store, value: string): string {
+  return isBuiltIn(value) ? t(`data.${value.trim().toLowerCase()}`) : fileName(value);
 }
 
 export function valueText({ t, locale }: Store, name: string, value: Value): string {

@@ -1,16 +1,15 @@
 // Your data: bring files in, see what was understood of them, and change it.
 import { signal } from "@preact/signals-core";
 import { html, nothing } from "lit";
-import { isExperiment, openExperiment } from "../../state/experiment-file";
-import { reasonOf } from "../../state/failure";
-import { fileName, isBuiltIn, LIMITS } from "../../state/files";
+import { isBuiltIn, LIMITS } from "../../state/files";
 import { intakeOf } from "../../state/intake";
+import { dataTitle } from "../../state/settings";
 import { input } from "../../ui/fields";
 import { Part } from "../../ui/part";
 import { answers, isQuestion, plainly, trialStatus, waiting } from "../../ui/trouble";
 import { View } from "../../ui/view";
 import { options } from "./options";
-import { place, SLOTS } from "./placing";
+import { place, placeFiles, SLOTS } from "./placing";
 import { slots } from "./slots";
 import { styles } from "./styles";
 import { type Understood, understood } from "./understood";
@@ -53,8 +52,7 @@ export default class YourData extends Part {
     const current = (this.shown?.source ?? "films") === source ? this.shown?.data : undefined;
     const data = failed ? current : this.shown?.data;
     const readable = (!isBuiltIn(source) && !store.files.lacks(source)) || intake.wanted.heldout;
-    const name = this.shown?.source ?? "films";
-    const title = isBuiltIn(name) ? t(`data.${name.trim().toLowerCase()}`) : fileName(name);
+    const title = dataTitle(store, this.shown?.source ?? "films");
     return html`<div class="stack">
       ${this.dropZone()}
       ${slots(store, { choose: (slot) => this.choose(slot), aim: (slot) => (this.aimed = slot) })}
@@ -170,17 +168,7 @@ export default class YourData extends Part {
   }
 
   private take(files: File[], slot?: string): void {
-    const { store } = this;
-    const intake = intakeOf(store);
     this.aimed = undefined;
-    const saved = files.find((file) => isExperiment(file.name));
-    if (saved) {
-      intake.dismiss();
-      openExperiment(store, saved).catch((error) => intake.fail(reasonOf(error)));
-    }
-    if (saved || !files.length) return;
-    const awaited = SLOTS.filter((name) => store.files.lacks(intake.wanted[name] ?? ""));
-    const values = [...files].sort((a, b) => b.size - a.size).map((file) => store.files.add(file));
-    place(store, values, slot, awaited);
+    placeFiles(this.store, files, slot);
   }
 }

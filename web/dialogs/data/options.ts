@@ -2,6 +2,7 @@
 import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { intakeOf } from "../../state/intake";
+import { chosenValue } from "../../state/settings";
 import type { Store } from "../../state/store";
 import { namesIn, specOf } from "../../state/table";
 import { input } from "../../ui/fields";
@@ -18,7 +19,7 @@ export function options(store: Store, data?: Understood): TemplateResult {
   const names = namesIn("reading").filter(
     (name) => name !== "swap" && !(grid && ONLY_IN_LISTS.includes(name) && !wanted[name]),
   );
-  const swapped = !/^(false|off|no|0)$/i.test(wanted.swap ?? "false");
+  const swapped = !!chosenValue(wanted, "swap");
   const swap = (event: Event) => intake.change({ swap: input(event).checked ? "true" : null });
   return html`<label class="swap"><input type="checkbox" .checked=${live(swapped)} @change=${swap} />${t("setting.swap")}</label>
     <div class="options">${names.map(

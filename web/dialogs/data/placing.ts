@@ -1,5 +1,7 @@
 // Which slot a file belongs in. Its name is the only clue, so the user can always move it.
 import { batch } from "@preact/signals-core";
+import { isExperiment, openExperiment } from "../../state/experiment-file";
+import { reasonOf } from "../../state/failure";
 import { fileName, isBuiltIn } from "../../state/files";
 import { intakeOf } from "../../state/intake";
 import type { Store } from "../../state/store";
@@ -28,6 +30,20 @@ function slotByName(value: string): string | undefined {
     .toLowerCase()
     .split(/\P{L}+/u);
   return WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+}
+
+/** Loads files from this computer, the largest first. A saved experiment is opened alone. */
+export function placeFiles(store: Store, files: File[], slot?: string): void {
+  const intake = intakeOf(store);
+  const saved = files.find((file) => isExperiment(file.name));
+  if (saved) {
+    intake.dismiss();
+    openExperiment(store, saved).catch((error) => intake.fail(reasonOf(error)));
+  } else if (files.length) {
+    const awaited = SLOTS.filter((name) => store.files.lacks(intake.wanted[name] ?? ""));
+    const values = [...files].sort((a, b) => b.size - a.size).map((file) => store.files.add(file));
+    place(store, values, slot, awaited);
+  }
 }
 
 /**

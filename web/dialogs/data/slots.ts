@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { fileName, isBuiltIn } from "../../state/files";
 import { intakeOf } from "../../state/intake";
+import { dataTitle } from "../../state/settings";
 import type { Store } from "../../state/store";
 import { input } from "../../ui/fields";
 import { iconButton } from "../../ui/icons";
@@ -21,7 +22,7 @@ export function slots(store: Store, actions: SlotActions): TemplateResult {
     const value = wanted[slot] || (slot === "data" ? "films" : "");
     const builtIn = slot === "data" && isBuiltIn(value);
     const own = value && !builtIn;
-    const hint = builtIn ? t(`data.${value.trim().toLowerCase()}`) : t(`intake.slot.${slot}.empty`);
+    const hint = builtIn ? dataTitle(store, value) : t(`intake.slot.${slot}.empty`);
     return html`<li data-slot=${slot} @drop=${() => actions.aim(slot)}>
       <span class="role">${t(`intake.slot.${slot}`)}</span>
       ${own ? named(store, value) : html`<span class="file muted">${hint}</span>`}

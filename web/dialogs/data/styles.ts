@@ -45,7 +45,7 @@ export const styles = css`
   th, td { padding-block: 2px; max-width: 220px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
   :is(th, td):first-child { padding-inline-start: 0; }
   .head { width: 100%; table-layout: fixed; align-self: start; }
-  .head th:last-child { width: 76px; }
+  .head th:last-child { width: 96px; }
   .cells { min-width: 100%; }
   .badge { display: inline-block; margin-bottom: 2px; padding: 0 8px; border-radius: 9px; background: var(--wash); font-size: 11.5px; }
   .badge.used { background: var(--accent-wash); color: var(--accent); }

@@ -1,8 +1,9 @@
 // What the reader made of the data.
-import { html, nothing, svg, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import type { DataSummary, Message, Value } from "../../runtime/protocol";
 import type { Store } from "../../state/store";
 import { plainly } from "../../ui/trouble";
+import { type Bar, histogram } from "./histogram";
 
 /** The answer of `data.understood`, which docs/data.md describes. */
 export interface Understood {
@@ -16,15 +17,13 @@ export interface Understood {
   mean: number;
   notes: Message[];
   head: [string, string, number][];
-  histogram: { low: number; high: number; count: number }[];
+  histogram: Bar[];
   dates: [number, number] | null;
   heldout: { ratings: number; unseen: DataSummary["unseen"] } | null;
   columns: { name: string; role: string | null; cells: string[] }[];
   options: Record<string, Value>;
   names: Record<"users" | "items", string[]>;
 }
-
-const BARS_HEIGHT = 104;
 
 export function understood(store: Store, data: Understood): TemplateResult {
   const { t, locale } = store;
@@ -55,48 +54,12 @@ export function understood(store: Store, data: Understood): TemplateResult {
       )}
     </dl>
     ${notes.length ? html`<ul class="notes small">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
-    <div class="columns">${histogram(store, data)}${firstRatings(store, data)}</div>
+    <div class="columns">${histogram(store, data.histogram, kind)}${firstRatings(store, data)}</div>
     <dl class="names small">${Object.entries(data.names).map(
       ([side, names]) =>
         html`<dt>${t(`intake.names.${side}`)}</dt><dd class="muted">${names.join(" · ")}</dd>`,
     )}</dl>
     ${data.columns.length ? columns(store, data) : nothing} ${dates(store, data)}`;
-}
-
-function histogram({ t, locale }: Store, { histogram: bars, kind }: Understood): TemplateResult {
-  const tallest = Math.max(...bars.map((bar) => bar.count));
-  const ranges = bars.some(({ low, high }) => low !== high);
-  const short = (value: number) => locale.number(Number(value.toPrecision(4)));
-  const texts = bars.map(({ low, high, count }) =>
-    t("intake.bar", {
-      value: ranges ? t("intake.range", { low: short(low), high: short(high) }) : low,
-      total: count,
-    }),
-  );
-  // In hundredths of the width. A few bars stay narrow.
-  const step = Math.min(100 / bars.length, 20);
-  const every = ranges ? 5 : Math.ceil(bars.length / 11);
-  const peak = bars.findIndex((bar) => bar.count === tallest);
-  const base = BARS_HEIGHT + 16;
-  const label = (at: number, y: number, text: string, anchor = "middle") =>
-    svg`<text x="${at * step}%" y=${y} text-anchor=${anchor}>${text}</text>`;
-  return html`<figure>
-    <figcaption>${t(`intake.histogram.${kind}`)}</figcaption>
-    <svg data-chart="histogram" width="100%" height=${base + 20} role="img" aria-label=${texts.join("; ")}>
-      ${bars.map(({ low, count }, n) => {
-        const height = count && Math.max(1, (BARS_HEIGHT * count) / tallest);
-        const counted = bars.length < 7 || n === peak;
-        const edge = bars.length < 7 || (n > 1 && n < bars.length - 2) ? 0.5 : Number(n > 1);
-        const anchor = ["start", "middle", "end"][2 * edge];
-        return svg`<rect x="${(n + 0.08) * step}%" width="${0.84 * step}%" y=${base - height} height=${height} rx="1.5">
-            <title>${texts[n]}</title></rect>
-          ${counted ? label(n + edge, base - height - 4, locale.number(count), anchor) : nothing}
-          ${n % every ? nothing : label(ranges ? n : n + 0.5, base + 15, ranges ? short(low) : locale.number(low), ranges && !n ? "start" : "middle")}`;
-      })}
-      ${ranges ? label(bars.length, base + 15, short(bars.at(-1)?.high ?? 0), "end") : nothing}
-      <line x2="100%" y1=${base + 0.5} y2=${base + 0.5} />
-    </svg>
-  </figure>`;
 }
 
 function firstRatings({ t, locale }: Store, { head, kind }: Understood): TemplateResult {

@@ -1,7 +1,7 @@
 // <mf-export-code>: the run as a script or a notebook.
 import { css, html, nothing } from "lit";
 import type { Message } from "../../runtime/protocol";
-import { fileName, isLocal } from "../../state/files";
+import { absolute, fileName, isBuiltIn, isLocal } from "../../state/files";
 import { namesIn } from "../../state/table";
 import { download } from "../../ui/download";
 import { define, Part } from "../../ui/part";
@@ -50,7 +50,7 @@ export class ExportCode extends Part {
       const value = choices[name];
       if (!value) return [];
       if (isLocal(value)) return [[name, fileName(value)]];
-      return [[name, /[./]/.test(value) ? new URL(value, document.baseURI).href : value.trim()]];
+      return [[name, name === "data" && isBuiltIn(value) ? value.trim() : absolute(value)]];
     });
     return Object.fromEntries(named);
   }

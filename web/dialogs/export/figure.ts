@@ -1,6 +1,7 @@
 // A chart as a figure for a report: with a title, its key, the run's settings and its own font.
 import greek from "@fontsource-variable/inter/files/inter-greek-wght-normal.woff2?url";
 import latin from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?url";
+import { Failure } from "../../state/failure";
 import { type Found, type Key, keyOf } from "./charts";
 import { dataUrl, drawingOf, node, pngOf } from "./drawing";
 
@@ -65,8 +66,8 @@ export async function rasterOf({ svg, width, height }: Figure): Promise<Blob> {
 
 async function fontFaces(text: string): Promise<string> {
   const face = async (url: string, range: string) => {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`${response.status} ${url}`);
+    const response = await fetch(url).catch(() => null);
+    if (!response?.ok) throw new Failure({ key: "error.download", args: { name: "Inter" } });
     const font = new Blob([await response.arrayBuffer()], { type: "font/woff2" });
     return `@font-face{font-family:"MF Inter";font-weight:100 900;font-display:swap;unicode-range:${range};src:url(${await dataUrl(font)})}`;
   };

@@ -9,11 +9,11 @@ import {
 } from "../../state/experiment-file";
 import { Failure, reasonOf } from "../../state/failure";
 import type { AskOptions } from "../../state/store";
-import { MODELS } from "../../state/table";
 import { download, newTabHint } from "../../ui/download";
 import { input } from "../../ui/fields";
 import { Part } from "../../ui/part";
 import { View } from "../../ui/view";
+import { captionOf } from "./caption";
 import { type Found, findCharts } from "./charts";
 import "./code";
 import { figureOf, rasterOf } from "./figure";
@@ -26,8 +26,6 @@ const TABLES = {
   factors: ["factors.csv"],
   projector: ["vectors.tsv", "metadata.tsv"],
 };
-const IN_CAPTION = ["k", "reg", "lr", "neighbours"];
-const OF_MANY_RUNS = ["compare", "tune", "code"];
 const LOOK_AGAIN_MS = 500;
 
 interface Offer {
@@ -38,7 +36,7 @@ interface Offer {
 export default class ExportDialog extends Part {
   static override properties = {
     charts: { state: true },
-    job: { state: true },
+    share: { state: true },
     problem: { state: true },
     saved: { state: true },
   };
@@ -60,11 +58,14 @@ export default class ExportDialog extends Part {
     `,
   ];
   declare private charts?: Found[];
-  declare private job?: { abort: AbortController; share?: number };
+  /** How far a long export has come. */
+  declare private share?: number;
   declare private problem?: Message;
   declare private saved?: string;
 
   private readonly offer = new View<Offer>(this, "export.offer", () => ({}), "run");
+  /** Several files may be on their way at once. Cancel stops them all. */
+  private saving = new AbortController();
   private looking?: ReturnType<typeof setInterval>;
 
   override connectedCallback(): void {
@@ -77,7 +78,7 @@ export default class ExportDialog extends Part {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     clearInterval(this.looking);
-    this.job?.abort.abort();
+    this.cancel();
   }
 
   private look(): void {
@@ -164,37 +165,35 @@ export default class ExportDialog extends Part {
     const { t, say } = this.store;
     const problem = this.problem ?? this.offer.problem;
     if (problem) return html`<p class="problem">${say(problem)}</p>`;
-    if (this.job?.share !== undefined)
-      return html`${t("progress.export")} <progress aria-label=${t("progress.export")} .value=${this.job.share}></progress>
-        <button @click=${this.cancel}>${t("export.cancel")}</button>`;
+    if (this.share !== undefined)
+      return html`${t("progress.export")} <progress aria-label=${t("progress.export")} .value=${this.share}></progress>
+        <button @click=${this.cancel}>${t("cancel")}</button>`;
     return this.saved
       ? html`<p class="muted">${t("export.saved", { name: this.saved })}</p>`
       : nothing;
   }
 
   private cancel(): void {
-    this.job?.abort.abort();
-    this.job = this.problem = this.saved = undefined;
+    this.saving.abort();
+    this.saving = new AbortController();
+    this.share = this.problem = this.saved = undefined;
   }
 
-  /** Several files may be on their way at once. They share one signal, so Cancel stops them all. */
   private async save(
     name: string,
     make: (options: AskOptions<Uint8Array>) => Promise<Blob | Uint8Array>,
   ): Promise<void> {
-    const abort = this.job?.abort ?? new AbortController();
-    this.job = { abort };
     this.problem = this.saved = undefined;
     const onProgress = ({ share }: { share: number }) => {
-      this.job = { abort, share };
+      this.share = share;
     };
     try {
-      download(name, await make({ signal: abort.signal, onProgress }));
+      download(name, await make({ signal: this.saving.signal, onProgress }));
       this.saved = name;
     } catch (error) {
       this.problem = reasonOf(error);
     }
-    this.job = { abort };
+    this.share = undefined;
   }
 
   private saveTable(name: string): Promise<void> {
@@ -203,24 +202,9 @@ export default class ExportDialog extends Part {
 
   private saveChart(chart: Found, format: "SVG" | "PNG"): Promise<void> {
     return this.save(`${chart.name}.${format.toLowerCase()}`, async () => {
-      const figure = await figureOf(chart, this.caption(chart));
+      const figure = await figureOf(chart, captionOf(this.store, chart));
       return format === "SVG" ? figure.svg : rasterOf(figure);
     });
-  }
-
-  /** Which run a figure shows. One that shows many runs names only their data. */
-  private caption({ panel, name }: Found): string {
-    const { t, run, player } = this.store;
-    if (!run) return "";
-    if (OF_MANY_RUNS.includes(panel) && !name.startsWith("error-by")) return run.data.name;
-    const model = String(run.settings.model);
-    const uses = MODELS[model]?.uses ?? [];
-    const settings = IN_CAPTION.filter((name) => uses.includes(name)).map((name) =>
-      t(`export.caption.${name}`, { value: Number(run.settings[name]) }),
-    );
-    if (uses.includes("epochs"))
-      settings.push(t("export.caption.epoch", { value: player.epoch.peek() }));
-    return [run.data.name, t(`model.${model}`), ...settings].join(" · ");
   }
 
   private async open(event: Event): Promise<void> {

@@ -40,19 +40,17 @@ export default class LessonsDialog extends Part {
     const { t } = store;
     if (!texts) return texts === null ? html`<p class="problem">${t("error.part")}</p>` : "";
     const openTyped = () => this.open(this.renderRoot.querySelector("input")?.value.trim());
+    const entry = (name: string, n: number) => html`<li>
+      <button aria-pressed=${name === store.choices.value.lesson} @click=${() => this.open(name)}>
+        <span class="number muted figures">${n + 1}</span>
+        <span><strong>${texts[`${name}.title`]}</strong>
+          <span class="finished small" ?hidden=${!finished(store).value.includes(name)}>${t("lesson.finished")}</span></span>
+        <span class="small muted">${texts[`${name}.summary`]}</span>
+      </button>
+    </li>`;
     return html`<div class="stack">
       <p class="muted">${t("lesson.menu")}</p>
-      <ol>${LESSONS.map(
-        (
-          name,
-          n,
-        ) => html`<li><button aria-pressed=${name === store.choices.value.lesson} @click=${() => this.open(name)}>
-          <span class="number muted figures">${n + 1}</span>
-          <span><strong>${texts[`${name}.title`]}</strong>
-            <span class="finished small" ?hidden=${!finished(store).value.includes(name)}>${t("lesson.finished")}</span></span>
-          <span class="small muted">${texts[`${name}.summary`]}</span>
-        </button></li>`,
-      )}</ol>
+      <ol>${LESSONS.map(entry)}</ol>
       <div class="row">
         <label for="url">${t("lesson.url")}</label>
         <input id="url" type="url" placeholder="https://…/lesson.json"

@@ -1,18 +1,15 @@
 // Share: the view as a link or a snippet, with a choice of what it shows, and a preview.
 import { computed, signal } from "@preact/signals-core";
-import { css, html, nothing } from "lit";
+import { css, html } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { live } from "lit/directives/live.js";
 import type { Choices } from "../../runtime/protocol";
-import { PARTS } from "../../state/appearance";
 import { fileName, isLocal } from "../../state/files";
-import { MODELS, specOf } from "../../state/table";
 import { Part } from "../../ui/part";
+import { narrowed, pickers } from "./picks";
 import { element, iframe, link, localFiles, portable, SITE } from "./snippets";
 
 const FORMS = ["link", "iframe", "element"] as const;
 const FOOTER_HEIGHT = 40;
-type Picks = Record<"panels" | "controls", string[]>;
 
 export default class Share extends Part {
   static override styles = [
@@ -21,7 +18,7 @@ export default class Share extends Part {
       .stack { gap: 14px; }
       fieldset { min-width: 0; margin: 0; padding: 0; border: 0; }
       legend, h3 { padding: 0; margin-bottom: 2px; font-size: 13px; font-weight: 620; }
-      .options { display: grid; gap: 0 12px; grid-template-columns: repeat(auto-fill, minmax(136px, 1fr)); }
+      .options { display: grid; gap: 0 12px; grid-template-columns: repeat(auto-fill, minmax(min(46%, 170px), 1fr)); }
       label { display: flex; align-items: center; gap: 4px; min-height: 26px; font-size: 13px; cursor: pointer; }
       label input { flex: none; }
       .whole { gap: 0 20px; }
@@ -40,18 +37,9 @@ export default class Share extends Part {
     this.height.value = Math.ceil(((entry?.contentRect.height ?? 0) + FOOTER_HEIGHT) / 10) * 10;
   });
 
-  /** Null shares the whole playground. Undefined, until the teacher chooses, shares it as it is. */
-  private get picks() {
-    return this.store.kept<Picks | null | undefined>("share.picks", undefined);
-  }
-
-  private readonly shared = computed(() => {
-    const [choices, picks] = [portable(this.store.choices.value), this.picks.value];
-    if (picks === undefined) return choices;
-    const { panels, controls, tab, ...rest } = choices;
-    if (!picks) return tab ? { ...rest, tab } : rest;
-    return { ...rest, panels: picks.panels.join(), controls: picks.controls.join() || "none" };
-  });
+  private readonly shared = computed(() =>
+    narrowed(this.store, portable(this.store.choices.value)),
+  );
 
   override firstUpdated(): void {
     const preview = this.renderRoot.querySelector(".preview") as HTMLElement;
@@ -85,17 +73,9 @@ export default class Share extends Part {
   override render() {
     const { t } = this.store;
     const shared = this.shared.value;
-    const picked = !!(shared.panels || shared.controls);
-    const radio = (key: string, checked: boolean, picks: () => Picks | null) =>
-      html`<label><input type="radio" name="show" .checked=${live(checked)} @change=${() => this.pick(picks())} />${t(key)}</label>`;
     return html`<div class="stack">
       ${this.copyBox()} ${this.notes().map((note) => html`<p class="note small">${note}</p>`)}
-      <fieldset><legend>${t("share.show")}</legend>
-        <div class="row whole">
-          ${radio("share.all", !picked, () => null)} ${radio("share.some", picked, () => this.current())}
-        </div>
-      </fieldset>
-      ${picked ? [this.options("panels", specOf("panels").words), this.options("controls", this.controls())] : nothing}
+      ${pickers(this.store, shared)}
       <div role="group" aria-labelledby="preview">
         <h3 id="preview">${t("share.preview")}</h3>
         <div class="preview">${guard([shared], () => html`<mf-playground .settings=${shared}></mf-playground>`)}</div>
@@ -151,50 +131,5 @@ export default class Share extends Part {
       ...(choices.value.edits && !this.shared.value.edits ? [t("share.edits")] : []),
       ...(onLoopback ? [t("share.loopback")] : []),
     ];
-  }
-
-  /** The controls worth offering: the model's sliders, and any that the view already names. */
-  private controls(): string[] {
-    const { model, appearance } = this.store;
-    const sliders = MODELS[model]?.uses.filter((name) => specOf(name).slider) ?? [];
-    const named = [...(appearance.controls.value ?? []), ...(this.picks.value?.controls ?? [])];
-    return [...new Set(["data", "model", ...sliders, ...PARTS, ...named])].filter(
-      (n) => n !== "none",
-    );
-  }
-
-  /** What is ticked: the teacher's picks, or else what is on screen. */
-  private current(): Picks {
-    const { panels, controls, tab } = this.store.appearance;
-    const offered = this.controls();
-    const calm = offered.filter((name) => name === "status" || specOf(name)?.slider);
-    const whole = this.picks.value === null || !(panels.value || controls.value);
-    return (
-      this.picks.value ?? {
-        panels: panels.value ?? ["error", "map", ...(tab.value ? [tab.value] : [])],
-        controls: whole ? calm : offered.filter((name) => this.store.appearance.shows(name)),
-      }
-    );
-  }
-
-  private options(kind: keyof Picks, names: string[]) {
-    const { t } = this.store;
-    const picks = this.current();
-    const ticked = picks[kind];
-    const toggle = (name: string) => () =>
-      this.pick({ ...picks, [kind]: names.filter((n) => ticked.includes(n) !== (n === name)) });
-    const prefix = (name: string) =>
-      kind === "panels" ? "panel" : PARTS.includes(name) ? "share.control" : "setting";
-    return html`<fieldset><legend>${t(`share.${kind}`)}</legend>
-      <div class="options">${names.map((name) => {
-        const lastPanel = kind === "panels" && ticked.join() === name;
-        return html`<label><input type="checkbox" .checked=${live(ticked.includes(name))} ?disabled=${lastPanel}
-          @change=${toggle(name)} />${t(`${prefix(name)}.${name}`)}</label>`;
-      })}</div>
-    </fieldset>`;
-  }
-
-  private pick(picks: Picks | null): void {
-    this.picks.value = picks;
   }
 }

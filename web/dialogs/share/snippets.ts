@@ -1,13 +1,13 @@
 // A view as a link, an iframe or an element.
 import type { Choices } from "../../runtime/protocol";
-import { isLocal } from "../../state/files";
+import { absolute, isBuiltIn, isLocal } from "../../state/files";
 import { toHash } from "../../state/link";
-import { BUILT_IN_DATA, namesIn, SPECS } from "../../state/table";
+import { namesIn, SPECS } from "../../state/table";
 
 /** This code is built into the site's assets folder, whichever page has loaded it. */
 export const SITE = import.meta.url.replace(/assets\/[^/]*$/, "");
 
-const SOURCES = namesIn("data").filter((name) => SPECS[name]?.type === "source");
+const SOURCES = namesIn("data");
 
 /** The values of the settings that name files held only by this browser. */
 export function localFiles(choices: Choices): string[] {
@@ -25,16 +25,8 @@ export function portable(choices: Choices): Choices {
 
 function isAddress(name: string, value: string): boolean {
   if (name === "lesson") return /[./]/.test(value);
-  const builtIn = name === "data" && BUILT_IN_DATA.includes(value.trim().toLowerCase());
+  const builtIn = name === "data" && isBuiltIn(value);
   return SOURCES.includes(name) && !!value && !isLocal(value) && !builtIn;
-}
-
-function absolute(address: string): string {
-  try {
-    return new URL(address, document.baseURI).href;
-  } catch {
-    return address; // The playground is already saying what is wrong with it.
-  }
 }
 
 export function link(choices: Choices): string {
