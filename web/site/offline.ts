@@ -13,6 +13,12 @@ async function register(): Promise<void> {
   // A folder has one service worker. If the host has put its own here, it stays.
   if (present?.scope === new URL(".", script).href && other && other.scriptURL !== script) return;
   const registration = await navigator.serviceWorker.register(script);
-  registration.active?.postMessage("tidy up");
-  await registration.update();
+  // Offline, the update fails and the release in use stays.
+  await registration.update().catch(() => {});
+  const { installing } = registration;
+  if (installing) await new Promise((ended) => installing.addEventListener("statechange", ended));
+  // A new release waits to be asked. Chromium stalls the handover if the old worker gets a request
+  // just then, which is likely while a page loads.
+  if (registration.waiting) registration.waiting.postMessage("take over");
+  else registration.active?.postMessage("tidy up");
 }

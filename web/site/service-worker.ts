@@ -7,6 +7,7 @@ declare const FILES: Record<string, string>;
 // TypeScript cannot load its worker types beside the DOM's.
 interface WorkerEvent {
   request: Request;
+  data: unknown;
   waitUntil(work: Promise<unknown>): void;
   respondWith(response: Promise<Response>): void;
 }
@@ -21,12 +22,12 @@ const FOLDER = new URL(".", location.href).href;
 const OURS = `mf-playground ${FOLDER} `;
 const PATIENCE_MS = 4000;
 
-worker.addEventListener("install", (event) =>
-  event.waitUntil(keepAll().then(() => worker.skipWaiting())),
-);
+worker.addEventListener("install", (event) => event.waitUntil(keepAll()));
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
-// Only a page that has just loaded asks for this. At activation, the one tab in sight may be an old one.
-worker.addEventListener("message", (event) => event.waitUntil(mend().then(dropOld)));
+// A page that has just loaded asks for one or the other: see offline.ts.
+worker.addEventListener("message", (event) =>
+  event.waitUntil(event.data === "take over" ? worker.skipWaiting() : mend().then(dropOld)),
+);
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const url = request.url.replace(/[?#].*/, "");
