@@ -27,6 +27,11 @@ class Files(NamedTuple):
         }
         return {name: str(path) for name, path in files.items() if path and path.exists()}
 
+    @property
+    def given(self) -> dict[str, str]:
+        """The same, or the name of a built-in set."""
+        return self.settings or {"data": self.name}
+
 
 class Datasets:
     def __init__(self, folders: list[Path], scratch: Path) -> None:

@@ -27,6 +27,45 @@
     for (const task of list.getEntries()) longest = Math.max(longest, task.duration / 1000);
   }).observe({ type: "longtask" });
 
+  /** The questions that panels have put to the worker, and when the last was answered. */
+  const open = new Set();
+  let answered = 0;
+  globalThis.Worker = class extends Worker {
+    /** @param {ConstructorParameters<typeof Worker>} args */
+    constructor(...args) {
+      super(...args);
+      this.addEventListener("message", ({ data }) => {
+        for (const { type, job } of data.replies ?? [])
+          if ((type === "done" || type === "failed") && open.delete(job)) answered = now();
+      });
+    }
+
+    /**
+     * @override
+     * @param {[any, any?]} args
+     */
+    postMessage(...args) {
+      const [{ type, job }] = args;
+      if (type === "ask") open.add(job);
+      if (type === "cancel") open.delete(job);
+      super.postMessage(...args);
+    }
+  };
+  const store = () =>
+    /** @type {import("../../web/shell/playground").Playground} */ (playground()).store;
+
+  /**
+   * From an action to the last answer that it calls for.
+   * @param {() => unknown} action
+   */
+  async function untilAnswered(action) {
+    const began = now();
+    await action();
+    do await sleep(50);
+    while (open.size || now() - Math.max(began, answered) < 0.5);
+    return Math.max(answered - began, 0);
+  }
+
   /** @param {string} name */
   const bytes = async (name) => new Uint8Array(await (await fetch(name)).arrayBuffer());
   /** @returns {Promise<import("pyodide").PyodideAPI>} */
@@ -178,14 +217,29 @@
       return longest;
     },
 
+    /** @param {string} tab */
+    openTab: (tab) => untilAnswered(() => playground().setAttribute("tab", tab)),
+
+    /** @param {number} epoch */
+    scrub: (epoch) => untilAnswered(() => store().player.goTo(epoch)),
+
     /**
-     * Changes attributes, and times the first picture and the whole run.
+     * Asks as the buttons of a panel or a dialog do.
+     * @param {[view: string, args: object][]} questions
+     */
+    ask: (questions) =>
+      untilAnswered(async () => {
+        for (const [view, args] of questions) await store().ask(view, args);
+      }),
+
+    /**
+     * Changes attributes, and times the whole run.
      * @param {Record<string, string>} settings
      */
     async change(settings) {
-      const [began, picture, done] = [now(), drawn(), next("mf-done")];
+      const [began, done] = [now(), next("mf-done")];
       for (const [name, value] of Object.entries(settings)) playground().setAttribute(name, value);
-      return { first: (await picture) - began, whole: (await done) - began };
+      return (await done) - began;
     },
   };
   for (const promise of [firstDrawn, firstDone]) promise.catch(() => {});
