@@ -16,7 +16,6 @@ import zlib
 from pathlib import Path
 
 Files = dict[str, bytes]
-STDLIB = Path(f"/lib/python{sys.version_info.major}{sys.version_info.minor}.zip")
 UNUSED = (
     "/tests/",
     "/include/",
@@ -30,14 +29,12 @@ UNUSED = (
 ON_DEMAND = {"/full_set/": "films-full", "/readers/": "readers", "/export/": "export"}
 
 
-def main(source: Path, wheels: Path, cache: Path, out: Path) -> None:
-    for name, content in numpy_changes(wheels).items():
-        Path(name).write_bytes(content)  # the wheels are unpacked in this folder
+def main(source: Path, archives: Path, cache: Path, out: Path) -> None:
     needed = first_view_modules()
-    key = zlib.crc32(repr((sorted(needed), sorted(wheels.iterdir()))).encode())
+    key = zlib.crc32(repr(sorted(needed)).encode())
     libraries = cache / f"libraries-{key:08x}"
     if not (libraries / "packs.json").exists():
-        pack_libraries(needed, wheels, libraries)
+        pack_libraries(needed, archives, libraries)
     for file in (*libraries.glob("*.zip"), *libraries.glob("*.pack")):
         shutil.copyfile(file, out / file.name)
     pack_engine(source, json.loads((libraries / "packs.json").read_bytes()), out)
@@ -47,32 +44,24 @@ def main(source: Path, wheels: Path, cache: Path, out: Path) -> None:
     (out / "engine.json").write_text(json.dumps(describe()))
 
 
-def numpy_changes(wheels: Path) -> Files:
-    """The few files in which the page's NumPy differs from the wheel. None changes a result."""
-    with zipfile.ZipFile(next(wheels.glob("numpy-*.whl"))) as wheel:
-        everything = wheel.read("numpy/random/__init__.py")
-    return {
-        "numpy/random/__init__.py": Path(__file__).with_name("lazy_random.py").read_bytes(),
-        "numpy/random/_everything.py": everything,
-        # These only attach docstrings, which the packs leave out anyway.
-        "numpy/_core/_add_newdocs.py": b"",
-        "numpy/_core/_add_newdocs_scalars.py": b"",
-    }
-
-
 def first_view_modules() -> set[str]:
-    """Opens the default view as the page does, and sees what that imports."""
+    """Opens the default view as the page does, and sees what that imports.
+
+    Then it reads a file, whose few modules would otherwise cost the rest of the standard library.
+    """
     import mfplay.on_demand  # noqa: F401
     from mfplay.describe import describe
     from mfplay.dispatcher import Dispatcher
 
     describe()  # imports every model
     dispatcher = Dispatcher()
+    Path("own.csv").write_text("user,item,rating,date\nZoë,a,4,2020-01-02\n", "cp1252")
     ask = {"type": "ask", "epoch": 1, "run": 1}
     for request in (
         {"type": "train", "choices": {"epochs": 2}, "run": 0},
         ask | {"view": "map.points", "args": {"item": 0}},
         ask | {"view": "names.search", "args": {"side": "item", "text": "é"}},
+        {"type": "train", "choices": {"data": "own.csv"}, "run": 1},
     ):
         dispatcher.receive(json.dumps(request | {"owner": 1, "job": 1}))
         busy = True
@@ -80,18 +69,17 @@ def first_view_modules() -> set[str]:
             replies, _, busy = dispatcher.work(1)
             if '"failed"' in replies:
                 raise RuntimeError(replies)
-    return {name for name in sys.modules if not name.startswith("mfplay")}
+    return {name for name in sys.modules if not name.startswith(("mfplay", "chardet"))}
 
 
-def pack_libraries(needed: set[str], wheels: Path, out: Path) -> None:
+def pack_libraries(needed: set[str], archives: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     pack_of: dict[str, str] = {}
-    archives = {"stdlib": STDLIB} | {w.name.split("-")[0]: w for w in wheels.glob("*.whl")}
-    for library, path in archives.items():
+    for path in archives.iterdir():
+        library = path.stem
         with zipfile.ZipFile(path) as archive:
             names = [n for n in archive.namelist() if not n.endswith("/")]
             kept = {n: archive.read(n) for n in names if not any(part in n for part in UNUSED)}
-        kept |= numpy_changes(wheels) if library == "numpy" else {}
         files = dict(compiled(name, content) for name, content in kept.items())
         start = {name: content for name, content in files.items() if module_of(name) in needed}
         rest = {name: content for name, content in files.items() if name not in start}

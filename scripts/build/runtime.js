@@ -12,11 +12,13 @@ import {
 import { loadPyodide } from "pyodide";
 import { WHEELS } from "../setup.js";
 import { digest, whenChanged } from "../shell.js";
+import { writeLibraries } from "./libraries.js";
 
 const OUT = "build/runtime";
 const PYODIDE = "node_modules/pyodide";
 const TOOLS = [
   "scripts/build/pack_runtime.py",
+  "scripts/build/libraries.js",
   "scripts/build/lazy_random.py",
   "scripts/build/wheels.txt",
   `${PYODIDE}/package.json`,
@@ -30,14 +32,18 @@ async function pack() {
   console.log("Compiling Python for the browser…");
   const cache = `.cache/packs-${digest(...TOOLS)}`;
   rmSync(OUT, { recursive: true, force: true });
-  const pyodide = await loadPyodide();
-  const folders = { source: "py", tools: "scripts/build", wheels: WHEELS, cache, out: OUT };
+  const libraries = `${cache}/archives`;
+  await whenChanged(`${libraries}.done`, TOOLS, () =>
+    writeLibraries(`${PYODIDE}/python_stdlib.zip`, WHEELS, libraries),
+  );
+  const pyodide = await loadPyodide({ stdLibURL: realpathSync(`${libraries}/stdlib.zip`) });
+  const folders = { source: "py", tools: "scripts/build", libraries, cache, out: OUT };
   for (const [name, folder] of Object.entries(folders)) {
     mkdirSync(folder, { recursive: true });
     pyodide.mountNodeFS(`/${name}`, realpathSync(folder));
   }
-  for (const wheel of readdirSync(WHEELS)) {
-    pyodide.unpackArchive(new Uint8Array(readFileSync(`${WHEELS}/${wheel}`)), "zip");
+  for (const wheel of readdirSync(libraries).filter((name) => name !== "stdlib.zip")) {
+    pyodide.unpackArchive(new Uint8Array(readFileSync(`${libraries}/${wheel}`)), "zip");
   }
   pyodide.runPython(`
     import sys
@@ -45,7 +51,7 @@ async function pack() {
     sys.dont_write_bytecode = True
     sys.path += ["/source", "/tools"]
     import pack_runtime
-    pack_runtime.main(*map(Path, ["/source", "/wheels", "/cache", "/out"]))
+    pack_runtime.main(*map(Path, ["/source", "/libraries", "/cache", "/out"]))
   `);
   // Some servers don't know .mjs.
   copyFileSync(`${PYODIDE}/pyodide.asm.mjs`, `${OUT}/pyodide.js`);
