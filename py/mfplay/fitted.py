@@ -18,7 +18,7 @@ from mfplay.explain.similar import Similar, like_genres, like_item
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models.base import Factors, Model
 from mfplay.models.biases import baseline
-from mfplay.settings import Settings, check, updated
+from mfplay.settings import Settings, check, check_min_ratings, updated
 from mfplay.steps import finish
 
 if TYPE_CHECKING:
@@ -94,6 +94,7 @@ class Fitted:
         Items with fewer than `min_ratings` training ratings come last. 0 turns that off.
         """
         train, n = self.split.train, self._list_length(n)
+        min_ratings = check_min_ratings(min_ratings)
         if user is None:
             items, values = find_ratings(train, self.settings, (ratings or {}).items())
             return finish(for_newcomer(self.model, items, values, n, min_ratings))
@@ -111,7 +112,7 @@ class Fitted:
         min_ratings: int | None = None,
     ) -> Similar:
         """The items most like this one, or most like a new item that has these genres."""
-        n = self._list_length(n)
+        n, min_ratings = self._list_length(n), check_min_ratings(min_ratings)
         if item is not None and genres is None:
             return finish(like_item(self.model, find_item(self.split.train, item), n, min_ratings))
         if item is None and genres:

@@ -42,8 +42,7 @@ def resolve(train: Ratings, chosen: Choices) -> Steps[Settings]:
 
     if settings.metric in ERRORS and not model.predicts_ratings:
         raise PlaygroundError("error.metric.ranking", model=name, metric=settings.metric.upper())
-    low = train.scale[0] if settings.rating_min is None else settings.rating_min
-    high = train.scale[1] if settings.rating_max is None else settings.rating_max
+    low, high = settings.rating_scale(train.scale)
     if low > high:
         raise PlaygroundError("error.scale", low=low, high=high)
     return settings if "epochs" in model.uses else updated({"epochs": 1}, settings)

@@ -138,3 +138,10 @@ def test_min_ratings_is_a_count(cli, value):
     assert (
         f"min-ratings must be a whole number from 0 to 1,000,000,000, not “{value}”" in outcome.err
     )
+
+
+def test_min_ratings_is_a_count_in_python_too():
+    fitted = mfplay.fit("worked", epochs=1)
+    for ask in fitted.recommend, lambda **options: fitted.similar(genres="Drama", **options):
+        with pytest.raises(mfplay.PlaygroundError, match="min-ratings must be a whole number"):
+            ask(min_ratings=-1)

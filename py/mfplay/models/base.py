@@ -119,9 +119,7 @@ class Model(ABC):
         """Predictions as they are shown and scored. Ranking uses the unclipped ones."""
         if not (self.settings.clip and self.predicts_ratings):
             return predictions
-        low, high = self.settings.rating_min, self.settings.rating_max
-        lowest, highest = self.train.scale
-        return predictions.clip(lowest if low is None else low, highest if high is None else high)
+        return predictions.clip(*self.settings.rating_scale(self.train.scale))
 
     def snapshot(self) -> Self:
         """A copy that keeps today's values, and can train on from them."""

@@ -73,3 +73,8 @@ class Settings(ReadOptions):
     lesson: str | None = setting(None, Spec("text", "page"))
     lang: str | None = setting(None, Spec("choice", "page", words=LANGUAGES))
     theme: str = setting("auto", Spec("choice", "page", words=("auto", "light", "dark")))
+
+    def rating_scale(self, seen: tuple[float, float]) -> tuple[float, float]:
+        """The lowest and highest rating: as chosen, or else as `seen` in the data."""
+        low, high = self.rating_min, self.rating_max
+        return seen[0] if low is None else low, seen[1] if high is None else high

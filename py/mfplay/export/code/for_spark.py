@@ -9,7 +9,6 @@ from mfplay.export.code.script import (
     Script,
     call,
     mean_counts,
-    rating_scale,
     relevance,
     result,
     rounded,
@@ -129,7 +128,7 @@ def _rating(fitted: Fitted) -> tuple[list[str], list[str]]:
     else:
         reg = settings.reg if settings.reg_bias == "same" else settings.reg_bias
         offset = parts.BIASES.format(denominator=f'F.count("*") + {reg!r}')
-    clip = parts.CLIP.format(*rating_scale(train, settings)) if settings.clip else ""
+    clip = parts.CLIP.format(*settings.rating_scale(train.scale)) if settings.clip else ""
     score = parts.RMSE.format(unknown="offset" if biased else "F.lit(mean)", clip=clip)
     differences = ["by-als"] * (settings.model != "als") + ["biases-first"] * biased
     differences += ["per-rating"] * per_vector

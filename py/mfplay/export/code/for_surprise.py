@@ -5,7 +5,6 @@ from mfplay.export.code.script import (
     call,
     data_keywords,
     mean_counts,
-    rating_scale,
     result,
     rounded,
     unused,
@@ -46,7 +45,7 @@ def write(fitted: Fitted, files: Choices) -> Script:
     name, arguments, differences = translate(settings, mean_counts(train))
     # NMF needs ratings that are not negative. A shift changes no error.
     shift = max(-train.scale[0], 0.0) if name == "NMF" else 0.0
-    low, high = rating_scale(train, settings)
+    low, high = settings.rating_scale(train.scale)
     values = f"(ratings.value + {shift!r})" if shift else "ratings.value"
     sections = [
         "import surprise\n\nimport mfplay",

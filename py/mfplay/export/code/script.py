@@ -11,7 +11,7 @@ from mfplay.evaluation.ranking import relevant_from
 from mfplay.export.saved import saved_in
 from mfplay.fitted import Fitted
 from mfplay.messages import Message
-from mfplay.settings import Choices, Settings, names_in
+from mfplay.settings import Choices, names_in
 
 
 class Script(NamedTuple):
@@ -76,11 +76,6 @@ def mean_counts(train: Ratings) -> tuple[float, float]:
 
 def rounded(value: float) -> float:
     return float(f"{value:.6g}")
-
-
-def rating_scale(train: Ratings, settings: Settings) -> tuple[float, float]:
-    low, high = settings.rating_min, settings.rating_max
-    return train.scale[0] if low is None else low, train.scale[1] if high is None else high
 
 
 def relevance(fitted: Fitted, value: str) -> str:
