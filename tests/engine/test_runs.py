@@ -127,6 +127,35 @@ def test_running_out_of_memory_is_a_message_and_the_next_run_works(monkeypatch):
     assert replies_of(dispatcher)[-1]["type"] == "done"
 
 
+def test_a_run_that_runs_out_of_memory_is_freed_and_its_data_kept(monkeypatch):
+    runs = []
+
+    def exhausted(run):
+        runs.append(weakref.ref(run))
+        yield
+        raise MemoryError
+
+    dispatcher = Dispatcher()
+    with monkeypatch.context() as patch:
+        patch.setattr("mfplay.run.Run._train_next", exhausted)
+        train(dispatcher, 1, data="worked")
+        started, failed = (reply["body"] for reply in replies_of(dispatcher))
+    assert (failed["key"], [run() for run in runs]) == ("error.memory", [None])
+    train(dispatcher, 2, shown=1, data="worked")
+    assert replies_of(dispatcher)[0]["body"]["data"]["id"] == started["data"]["id"]
+
+
+def test_an_answer_too_large_to_send_is_a_message(monkeypatch):
+    petabytes = np.broadcast_to(0.0, 2**50)
+    monkeypatch.setattr("mfplay.views.export.offer", lambda scene: petabytes)
+    dispatcher = Dispatcher()
+    train(dispatcher, 1, data="worked")
+    replies_of(dispatcher)
+    question = {"type": "ask", "owner": 1, "job": 2, "run": 1, "epoch": 0, "args": {}}
+    dispatcher.receive(json.dumps(question | {"view": "export.offer"}))
+    assert [reply["body"]["key"] for reply in replies_of(dispatcher)] == ["error.memory"]
+
+
 def test_data_is_let_go_once_its_file_is_gone(tmp_path):
     file = tmp_path / "ratings.csv"
     file.write_bytes((DATA / "inputs/clean.csv").read_bytes())

@@ -76,7 +76,7 @@ def test_running_out_of_memory_loses_nothing(visit, site, tmp_path):
 
     large = write_ratings(tmp_path / "large.csv", users=100_000, each=10)
     assert NO_MEMORY in load(playground, large, wait="mf-error")["message"]
-    expect(alert).to_contain_text(NO_MEMORY)
+    expect(alert).to_contain_text(f"{NO_MEMORY} to read this data.")
     expect(alert).to_contain_text("The data you had is still in use.")
     expect(page).to_have_url(f"{site}#data=local:mine.csv&k=150&epochs=4")
     assert playground.set(k=2)["heldoutRmse"] == rmse(mine, k=2, epochs=4)

@@ -66,7 +66,10 @@ export class Intake {
       this.progress.value = { doing: { key: "progress.opening", args: { file } }, share: 0 };
     });
     this.load(draft, trial.signal).catch((error) => {
-      if (!trial.signal.aborted) this.fail(reasonOf(error));
+      const reason = reasonOf(error);
+      // The engine's advice, a smaller k, is of no use while reading.
+      if (!trial.signal.aborted)
+        this.fail(reason.key === "error.memory" ? { key: "error.memory.reading" } : reason);
     });
   }
 
