@@ -65,7 +65,6 @@ class LessonStep extends Part {
 
   override updated(): void {
     const { session, store } = this;
-    if (!this.isConnected) return; // a view's timer can wake a step that the student has left
     if (this.reached.value && session.phase.peek() === "try") session.conclude();
     if (session.wantedEpoch !== undefined && session.settled) {
       store.player.goTo(session.wantedEpoch);

@@ -10,6 +10,11 @@ export class Part extends SignalWatcher(LitElement) {
     css`:host { display: block; min-width: 0; }`,
   ];
   declare store: Store;
+
+  /** A render after its removal would subscribe it to the signals again, and for good. */
+  protected override shouldUpdate(): boolean {
+    return this.isConnected;
+  }
 }
 
 /** Two copies of the script on one page must not fight over a tag. */

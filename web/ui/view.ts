@@ -41,7 +41,7 @@ export class View<T> implements ReactiveController {
       this.hostDisconnected();
       this.answer = this.problem = undefined;
     }
-    if (!run || !args || !this.host.isConnected) return;
+    if (!run || !args) return;
     const split = namesIn("split").map((n) => run.settings[n]);
     const subject = JSON.stringify([
       store.dataKey.value,

@@ -55,9 +55,9 @@ export class Reports implements ReactiveController {
   }
 
   private wanted(): string | Pin | undefined {
-    const { store, isConnected } = this.host;
+    const { store } = this.host;
     const { run, training } = store;
-    if (!isConnected || !run || training.busy.value || !training.outcome.value) return undefined;
+    if (!run || training.busy.value || !training.outcome.value) return undefined;
     if (!this.current.fresh) return this.subject;
     return pinsOf(store).value.find(
       (pin) => !pin.result && !pin.problem && !otherTest(pin, run.choices).length,
