@@ -30,6 +30,8 @@ class PackFinder:
         if pack not in self._unpacked:
             try:
                 unpack(self._download(pack))
+            except MemoryError:
+                raise
             except Exception as error:
                 raise PlaygroundError("error.download", name=pack) from error
             self._unpacked.add(pack)

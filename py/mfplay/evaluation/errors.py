@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mfplay.arrays import chunks
+from mfplay.arrays import Floats, chunks
 from mfplay.data.ratings import Ratings
 from mfplay.models.base import Model
 from mfplay.steps import Steps
@@ -14,9 +14,14 @@ _ABSURD = 1e6  # times the largest rating
 
 def error_of(model: Model, ratings: Ratings, metric: str = "rmse") -> Steps[float | None]:
     """RMSE or MAE. None where there is nothing to score, and infinity if the model diverged."""
-    if not (len(ratings) and model.predicts_ratings):
+    if not model.predicts_ratings:
         return None
-    predictions = yield from model.predict_steps(ratings)
+    return error_in((yield from model.predict_steps(ratings)), model, ratings, metric)
+
+
+def error_in(predictions: Floats, model: Model, ratings: Ratings, metric: str) -> float | None:
+    if not len(ratings):
+        return None
     # Clipping would hide an overflow, so this comes first. NaN fails the comparison too.
     bound = _ABSURD * (1 + max(map(abs, model.train.scale)))
     if not math.sqrt(predictions @ predictions / len(ratings)) < bound:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mfplay.data.ratings import Ratings
 from mfplay.data.splits import Split
-from mfplay.evaluation.errors import error_of
+from mfplay.evaluation.errors import error_in, error_of
 from mfplay.evaluation.ranking import ranking_scores
 from mfplay.models.base import Model
 from mfplay.models.biases import baseline
@@ -27,14 +27,22 @@ class Epoch(NamedTuple):
 
 
 def score_epoch(epoch: int, model: Model, split: Split) -> Steps[Epoch]:
-    train = train_rmse = yield from error_of(model, split.train)
-    heldout = heldout_rmse = yield from error_of(model, split.heldout)
     metric = model.settings.metric
-    if metric != "rmse" and math.inf not in (train_rmse, heldout_rmse):
-        # Lists skip the training ratings, so a ranking has no training score.
-        train = (yield from error_of(model, split.train, metric)) if metric in ERRORS else None
-        heldout = yield from heldout_score(model, split, metric)
-    return Epoch(epoch, train_rmse, heldout_rmse, train, heldout)
+    predicted = (yield from model.predict_both(split.heldout)) if model.predicts_ratings else None
+
+    def errors(kind: str) -> tuple[float | None, float | None]:
+        if predicted is None:
+            return None, None
+        train = error_in(predicted[0], model, split.train, kind)
+        return train, error_in(predicted[1], model, split.heldout, kind)
+
+    rmse = errors("rmse")
+    if metric == "rmse" or math.inf in rmse:
+        return Epoch(epoch, *rmse, *rmse)
+    if metric in ERRORS:
+        return Epoch(epoch, *rmse, *errors(metric))
+    # Lists skip the training ratings, so a ranking has no training score.
+    return Epoch(epoch, *rmse, None, (yield from heldout_score(model, split, metric)))
 
 
 def heldout_score(model: Model, split: Split, metric: str) -> Steps[float | None]:

@@ -75,6 +75,10 @@ class Model(ABC):
             yield None
         return predictions
 
+    def predict_both(self, heldout: Ratings) -> Steps[tuple[Floats, Floats]]:
+        """Of the training ratings and of those, for a model that can share work between them."""
+        return (yield from self.predict_steps(self.train)), (yield from self.predict_steps(heldout))
+
     def scores(self, users: Ints) -> Floats:
         """Unclipped scores of every item, for a few users at a time: users × items."""
         n_items = len(self.train.items)

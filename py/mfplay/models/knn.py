@@ -122,6 +122,13 @@ class Knn(Model):
     def predict_steps(self, ratings: Ratings) -> Steps[Floats]:
         return self._predict(ratings.user, ratings.item)
 
+    def predict_both(self, heldout: Ratings) -> Steps[tuple[Floats, Floats]]:
+        """In one pass, since similarities that were too many to keep are worked out in each."""
+        train = self.train
+        pairs = np.append(train.user, heldout.user), np.append(train.item, heldout.item)
+        predictions = yield from self._predict(*pairs)
+        return predictions[: len(train)], predictions[len(train) :]
+
     def _predict(self, user: Ints, item: Ints) -> Steps[Floats]:
         row, column = self.turned(user, item)
         votes = yield from self._raters.votes(self.lists, row, column, self.settings.neighbours)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mfplay.arrays import Floats, Ints
+from mfplay.arrays import Floats, Ints, order_by, stable_order
 from mfplay.data.ratings import Ratings
 from mfplay.models.dates import DAY
 from mfplay.steps import Steps
@@ -32,9 +32,18 @@ def build_occasions(train: Ratings) -> Steps[list[tuple[Occasions, Ints]]]:
     found: list[tuple[Occasions, Ints]] = []
     if train.time is None:
         return found
+    # One order by user and second serves every span. Integers sort far faster than floats do.
+    era, second = np.divmod(np.floor(train.time) - np.floor(train.time.min()), 2**31)
+    order = order_by(era.astype(np.intp), second.astype(np.intp))
+    yield None
+    order = order.take(stable_order(train.user.take(order)))
+    user, time = train.user.take(order), train.time.take(order)
     for span in SPANS:
         yield None
-        keys, place = np.unique(_keys(train.user, train.time, span), return_inverse=True)
+        every = _keys(user, time, span)
+        fresh = np.append(True, every[1:] != every[:-1])
+        keys, place = every[fresh], np.empty_like(order)
+        place[order] = fresh.cumsum() - 1
         # With one rating in each, an occasion cannot be told from noise.
         repeats = found and len(keys) == len(found[-1][0].keys)
         if len(keys) < 0.95 * len(train) and not repeats:
