@@ -59,6 +59,7 @@ def first_view_modules() -> set[str]:
     ask = {"type": "ask", "epoch": 1, "run": 1}
     for request in (
         {"type": "train", "choices": {"epochs": 2}, "run": 0},
+        ask | {"view": "map.drawn", "args": {"side": "item"}},
         ask | {"view": "map.points", "args": {"item": 0}},
         ask | {"view": "names.search", "args": {"side": "item", "text": "é"}},
         {"type": "train", "choices": {"data": "own.csv"}, "run": 1},

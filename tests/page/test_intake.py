@@ -221,3 +221,17 @@ def test_limits_and_cancelling(visit, tmp_path):
     playground.click("Done")
     playground.type("Factors (k)", 1)
     assert settings(playground) == {"data": "worked", "k": "1"}
+
+
+def test_neither_the_first_view_nor_a_plain_file_needs_the_rest_of_python(visit):
+    playground, asked = visit(wait=None), []
+    playground.page.context.on("request", lambda request: asked.append(request.url))
+
+    def packs():
+        return {pack[1] for url in asked if (pack := re.search(r"/(\w+)-[\w-]{8}\.zip", url))}
+
+    playground.wait()
+    expect(playground.panel("map")).to_contain_text("Comedy")
+    assert packs() == set()
+    drop(playground, {"r.csv": "user,item,rating\nZoë,a,4\nZoë,b,2\nAl,a,5\nAl,b,1\n"})
+    assert packs() == {"readers", "chardet"}

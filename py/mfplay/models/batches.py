@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mfplay.arrays import Floats
 from mfplay.models.schedule import Schedule
@@ -25,9 +26,10 @@ class Batch(NamedTuple):
     old: Floats  # n × 2 × d: each rating's user row and item row
     p: Floats  # n × d: old[:, 0]
     q: Floats  # n × d: old[:, 1]
+    prediction: Floats  # n: scratch space
     error: Floats  # n: scratch space
     mix: Floats  # n × 2 × 2, with 1 − γλ on each diagonal
-    lr_error: Floats  # 2 × n: the other two entries of `mix`
+    lr_error: Floats  # n: the other two entries of `mix`, which share their memory
     new: Floats  # n × 2 × d: where the rule leaves its result
 
 
@@ -56,8 +58,8 @@ class Batches:
 
         sizes = {part.stop - part.start for part in schedule.batches}
         old, new = np.empty((2, max(sizes), 2, width))
-        error, mix = np.empty(max(sizes)), np.full((4, max(sizes)), 1 - rates.decay[0])
-        views = {n: self._views(old[:n], error[:n], mix[:, :n], new[:n]) for n in sizes}
+        spare, mix = np.empty((2, max(sizes))), np.full((3, max(sizes)), 1 - rates.decay[0])
+        views = {n: self._views(old[:n], spare[:, :n], mix[:, :n], new[:n]) for n in sizes}
         r, lr = rates.r.take(schedule.ratings), rates.lr.take(schedule.ratings)
         self._laid: list[tuple[Any, ...]] = []
         for part in schedule.batches:
@@ -65,13 +67,14 @@ class Batches:
             self._laid.append((Batch(r[part], lr[part], *scratch), schedule.rows[part], *around))
 
     def _views(
-        self, old: Floats, error: Floats, mix: Floats, new: Floats
+        self, old: Floats, spare: Floats, mix: Floats, new: Floats
     ) -> tuple[tuple[Floats, ...], tuple[Any, ...]]:
         """For batches of one size: what a rule needs, and what `run` needs around it."""
-        scratch = (old, old[:, 0], old[:, 1], error, mix.T.reshape(-1, 2, 2), mix[1:3], new)
+        matrices = sliding_window_view(mix.T, 2, axis=1)  # (a, b, c) seen as ((a, b), (b, c))
+        scratch = (old, old[:, 0], old[:, 1], *spare, matrices, mix[1], new)
         ones = (new[:, 0, 1], new[:, 1, 0]) if self._biased else (None, None)
         new_rows = new.view(self._row_type).ravel()
-        return scratch, (old, new_rows, *ones, mix[::3].T, new.size + _CALL_WORK)
+        return scratch, (old, new_rows, *ones, mix[::2].T, new.size + _CALL_WORK)
 
     def run(self, order: Iterable[int], table: Floats, rule: Rule) -> Steps[None]:
         """Applies `rule` to those batches in turn, changing `table` in place."""
@@ -91,7 +94,7 @@ class Batches:
             if biased:
                 user_ones.fill(1.0)
                 item_ones.fill(1.0)
-            scatter(rows, new_rows)
+            scatter(rows, new_rows, "clip")
             if (work := work + cost) > _STEP_WORK:
                 work = 0
                 yield None

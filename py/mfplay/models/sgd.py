@@ -24,8 +24,8 @@ def update(batch: Batch) -> None:
     p ← p + γ(e·q − λp)      which is      ⎡p⎤ ← ⎡1 − γλ    γe  ⎤ ⎡p⎤
     q ← q + γ(e·p − λq)                    ⎣q⎦   ⎣  γe    1 − γλ⎦ ⎣q⎦
     """
-    r, lr, old, p, q, error, mix, lr_error, new = batch
-    subtract(r, vecdot(p, q, error), error)
+    r, lr, old, p, q, prediction, error, mix, lr_error, new = batch
+    subtract(r, vecdot(p, q, prediction), error)
     multiply(lr, error, lr_error)
     matmul(mix, old, new)
 
@@ -54,6 +54,7 @@ class Sgd(FactorModel):
 
     def prepare(self) -> Steps[None]:
         self.schedule = yield from self.train.derived(build_schedule, self.settings.shuffle)
+        self._random = random_stream(self.settings.seed)
         width = self.rows.shape[1]  # 0 with k = 0 and no biases: there is nothing to learn
         self.batches = Batches(self.schedule, width, self.rates()) if width else None
 
@@ -91,7 +92,8 @@ class Sgd(FactorModel):
         count = len(self.schedule.batches)
         if not self.settings.shuffle:
             return range(count)
-        return list(random_stream(self.settings.seed, epoch).permutation(count).tolist())
+        self._random.seed([self.settings.seed, epoch])  # a new stream would cost 2% of an epoch
+        return list(self._random.permutation(count).tolist())
 
 
 MODEL = Sgd
