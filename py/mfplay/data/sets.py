@@ -17,9 +17,9 @@ class Sets(NamedTuple):
 
     def cells(self, owners: Ints) -> tuple[Ints, Ints]:
         """Every member of those sets, after the place in `owners` of the set that it is from."""
-        sizes = self.sizes.take(owners)
+        sizes = self.sizes[owners]
         place = np.arange(len(owners)).repeat(sizes)
-        return place, self.members.take(ranges(self.starts.take(owners), sizes))
+        return place, self.members[ranges(self.starts[owners], sizes)]
 
 
 def collect(owner: Ints, member: Ints, shape: tuple[int, int]) -> Steps[Sets]:

@@ -36,7 +36,7 @@ def error_by_count(model: Model, split: Split, side: Side, least: int = 0) -> St
     counts = train.user_counts if side == "user" else train.item_counts
     lows = _lows(counts, heldout.user_counts if side == "user" else heldout.item_counts, least)
     row_band = np.searchsorted(lows, counts, "right") - 1
-    band = row_band.take(heldout.user if side == "user" else heldout.item)
+    band = row_band[heldout.user if side == "user" else heldout.item]
     sizes = np.bincount(band, minlength=len(lows))
     power = 1 if model.settings.metric == "mae" else 2
 

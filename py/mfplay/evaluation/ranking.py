@@ -131,8 +131,8 @@ def _diversity(train: Ratings, lists: Ints) -> Steps[float | None]:
         block = lists[part]
         row, items = np.nonzero(block >= 0)[0], block[block >= 0]
         place, trait = traits.cells(items)
-        cell = row.take(place) * traits.width + trait
-        sums = totals(cell, entry[items].take(place), len(block) * traits.width)
+        cell = row[place] * traits.width + trait
+        sums = totals(cell, entry[items][place], len(block) * traits.width)
         sums, length = sums.reshape(len(block), -1), np.bincount(row)
         own = np.bincount(row, traits.sizes[items] > 0)
         alike[part] = (np.vecdot(sums, sums) - own) / (length * (length - 1))

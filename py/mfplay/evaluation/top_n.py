@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints
+from mfplay.arrays import Floats, Ints, gather
 
 
 def top_n(scores: Floats, n: int, skip: tuple[Ints, Ints] | None = None) -> Ints:
@@ -22,17 +22,17 @@ def top_n(scores: Floats, n: int, skip: tuple[Ints, Ints] | None = None) -> Ints
     table[:, :length], table[:, length:] = scores, -np.inf
     if skip is not None:
         table[skip] = -np.inf
-    heats = table.reshape(-1, size)
+    heats, cells = table.reshape(-1, size), table.ravel()
     winner = heats.argmax(1) + np.arange(0, table.size, size)  # as cells of the whole table
-    best = table.take(winner)
+    best = cells[winner]
     finals, first_heat = best.reshape(n_rows, n_heats), np.arange(n_rows) * n_heats
     lists = np.full((n_rows, n), -1, np.intp)
     row_start = first_heat * size
     for rank in range(min(n, length)):
         heat = finals.argmax(1) + first_heat
-        cell = winner.take(heat)
-        lists[:, rank] = np.where(best.take(heat) > -np.inf, cell - row_start, -1)
-        table.put(cell, -np.inf)
-        winner[heat] = cell = heats.take(heat, 0).argmax(1) + heat * size
-        best[heat] = table.take(cell)
+        cell = winner[heat]
+        lists[:, rank] = np.where(best[heat] > -np.inf, cell - row_start, -1)
+        cells[cell] = -np.inf
+        winner[heat] = cell = gather(heats, heat).argmax(1) + heat * size
+        best[heat] = cells[cell]
     return lists

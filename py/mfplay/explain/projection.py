@@ -55,8 +55,8 @@ def sketch_items(train: Ratings, by_value: bool) -> Steps[Floats]:
     places = random_stream(0).normal(size=(len(train.items), 2 if by_value else 3))
     for _ in range(_SKETCH_ROUNDS):
         for column in places.T:
-            users = totals(some.user, cells * column.take(some.item), len(train.users))
-            column[:] = totals(some.item, cells * users.take(some.user), len(train.items))
+            users = totals(some.user, cells * column[some.item], len(train.users))
+            column[:] = totals(some.item, cells * users[some.user], len(train.items))
         places = np.linalg.qr(places).Q if len(places) > 2 else places
         yield None
     return places[:, -2:]

@@ -14,10 +14,10 @@ def ratings_within(ratings: Ratings, users: Ints, items: Ints) -> Steps[tuple[Ra
     """The ratings by these users of these items, and each one's cell, counted row by row."""
     by_user, starts = yield from ratings.derived(_by_user)
     counts = ratings.user_counts[users]
-    theirs = by_user.take(ranges(starts[users], counts))
+    theirs = by_user[ranges(starts[users], counts)]
     column_of = np.full(len(ratings.items), -1)
     column_of[items] = np.arange(len(items))
-    row, column = np.arange(len(users)).repeat(counts), column_of.take(ratings.item.take(theirs))
+    row, column = np.arange(len(users)).repeat(counts), column_of[ratings.item[theirs]]
     inside = np.flatnonzero(column >= 0)
     return ratings.select(theirs[inside]), row[inside] * len(items) + column[inside]
 

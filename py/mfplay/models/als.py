@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints
+from mfplay.arrays import Floats, Ints, gather
 from mfplay.data.ratings import Ratings
 from mfplay.models.defaults import als_defaults
 from mfplay.models.factor_model import FactorModel
@@ -49,12 +49,12 @@ class Als(FactorModel):
         solved = np.zeros((len(own), len(unknowns)))
         for group in groups:
             for rows, others, ratings, values in group.pieces(len(unknowns)):
-                design = vectors.take(others, 0)
-                target = values - offsets.take(others)
+                design = gather(vectors, others)
+                target = values - offsets[others]
                 if root_weight is not None:
-                    root = root_weight.take(ratings)
+                    root = root_weight[ratings]
                     design, target = design * root[..., None], target * root
-                solved[rows] = solve_ridge(design, target, penalty.take(rows, 0))
+                solved[rows] = solve_ridge(design, target, gather(penalty, rows))
                 yield None
         own[:, unknowns] = solved
 

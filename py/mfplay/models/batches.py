@@ -60,7 +60,7 @@ class Batches:
         old, new = np.empty((2, max(sizes), 2, width))
         spare, mix = np.empty((2, max(sizes))), np.full((3, max(sizes)), 1 - rates.decay[0])
         views = {n: self._views(old[:n], spare[:, :n], mix[:, :n], new[:n]) for n in sizes}
-        r, lr = rates.r.take(schedule.ratings), rates.lr.take(schedule.ratings)
+        r, lr = rates.r[schedule.ratings], rates.lr[schedule.ratings]
         self._laid: list[tuple[Any, ...]] = []
         for part in schedule.batches:
             scratch, around = views[part.stop - part.start]
@@ -85,10 +85,10 @@ class Batches:
         ):
             gather(rows, 0, old, "clip")  # "clip" skips a check and a copy
             if kept is not None:
-                diagonal[...] = kept.take(rows)
+                diagonal[...] = kept[rows]
             rule(batch)
             if bias_gap is not None:
-                gap = bias_gap.take(rows)
+                gap = bias_gap[rows]
                 batch.new[:, 0, 0] += gap[:, 0] * batch.p[:, 0]
                 batch.new[:, 1, 1] += gap[:, 1] * batch.q[:, 1]
             if biased:

@@ -93,14 +93,14 @@ class Bayes(Model):
         average = self.average
         score, mood = average.score(user, item), np.zeros(len(user))
         for biases, place in zip(average.moods, places, strict=False):
-            mood += biases.take(place) * (place >= 0)
+            mood += biases[place] * (place >= 0)
         return self._expected(score + mood, user, item)
 
     def _expected(self, score: Floats, user: Ints, item: Ints) -> Floats:
         straight = self.likelihood.rescaled(score)
         if not isinstance(self.likelihood, Ordinal):
             return straight
-        known = (self.train.user_counts.take(user) > 0) & (self.train.item_counts.take(item) > 0)
+        known = (self.train.user_counts[user] > 0) & (self.train.item_counts[item] > 0)
         return np.where(known, self.likelihood.expected(score, self._spread(user, item)), straight)
 
     def _spread(self, user: Ints, item: Ints) -> Floats:

@@ -44,13 +44,9 @@ class Biases(Model):
         b_u, b_i = np.zeros(len(n_u)), np.zeros(len(n_i))
         for _ in range(1000):
             before = b_i
-            b_u = (sum_u - totals(train.user, b_i.take(train.item), len(n_u))) / (n_u + reg_u).clip(
-                1
-            )
+            b_u = (sum_u - totals(train.user, b_i[train.item], len(n_u))) / (n_u + reg_u).clip(1)
             yield None
-            b_i = (sum_i - totals(train.item, b_u.take(train.user), len(n_i))) / (n_i + reg_i).clip(
-                1
-            )
+            b_i = (sum_i - totals(train.item, b_u[train.user], len(n_i))) / (n_i + reg_i).clip(1)
             yield None
             # Moving a constant from one side to the other changes only the penalty. Taking turns
             # would find the best such move very slowly.
@@ -62,7 +58,7 @@ class Biases(Model):
         self.user_bias, self.item_bias = b_u, b_i
 
     def predict(self, user: Ints, item: Ints, time: Floats | None = None) -> Floats:
-        return self.train.mean + self.user_bias.take(user) + self.item_bias.take(item)
+        return self.train.mean + self.user_bias[user] + self.item_bias[item]
 
     def factors(self) -> Factors:
         p, q = np.empty((len(self.user_bias), 0)), np.empty((len(self.item_bias), 0))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mfplay.arrays import Floats, Ints, chunks, random_stream
+from mfplay.arrays import Floats, Ints, chunks, gather, random_stream
 from mfplay.data.ratings import Ratings
 from mfplay.data.sets import collect
 from mfplay.models.base import Newcomer
@@ -29,9 +29,9 @@ class Choosers(NamedTuple):
 
     def rivals(self, user: Ints, share: Floats) -> Ints:
         """The item that is `share` of the way through each user's unchosen ones."""
-        nth = (share * self.unchosen.take(user)).astype(np.intp)
+        nth = (share * self.unchosen[user]).astype(np.intp)
         passed = self.gaps.searchsorted(user * np.int64(len(self.pool)) + nth, "right")
-        return self.pool.take(nth + passed - self.starts.take(user))
+        return self.pool[nth + passed - self.starts[user]]
 
 
 def _choosers(train: Ratings) -> Steps[Choosers]:
@@ -113,8 +113,8 @@ class Bpr(FactorModel):
         cells = np.arange(self.rows.size).reshape(self.rows.shape)
         for part in chunks(triples.shape[1], self.batch_size):
             rows = triples[:, part]
-            step = self._steps(self.rows.take(rows, 0))
-            np.add.at(self.rows.ravel(), cells.take(rows, 0).ravel(), step.ravel())
+            step = self._steps(gather(self.rows, rows))
+            np.add.at(self.rows.ravel(), gather(cells, rows).ravel(), step.ravel())
             if (work := work + rows.shape[1] * width + 1000) > _STEP_NUMBERS:
                 work = 0
                 yield None

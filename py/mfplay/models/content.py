@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, chunks, row_dots
+from mfplay.arrays import Floats, Ints, chunks, gather, row_dots
 from mfplay.data.ratings import Ratings
 from mfplay.messages import PlaygroundError
 from mfplay.models.base import Factors, Model, Newcomer
@@ -53,7 +53,7 @@ class Content(Model):
         self.profiles = np.zeros(penalty.shape)
         for group in (yield from train.derived(build_row_groups, "user")):
             for users, items, ratings, _ in group.pieces(len(self.genres)):
-                design, target = features.take(items, 0), residuals.take(ratings)
+                design, target = gather(features, items), residuals[ratings]
                 self.profiles[users] = solve_ridge(design, target, penalty[users])
                 yield None
 

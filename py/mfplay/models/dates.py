@@ -26,7 +26,7 @@ class Calendar:
 
     def dev(self, user: Ints, time: Floats) -> Floats:
         """dev_u(t) = sign(t − t_u)·|t − t_u|^0.4, in days."""
-        days = (time.clip(self.first.take(user), self.last.take(user)) - self.mean.take(user)) / DAY
+        days = (time.clip(self.first[user], self.last[user]) - self.mean[user]) / DAY
         return np.asarray(np.copysign(np.abs(days) ** _DRIFT_POWER, days), np.float64)
 
     def bin(self, time: Floats) -> Ints:

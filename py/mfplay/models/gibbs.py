@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import RandomState
 
-from mfplay.arrays import Floats, Ints, chunks, random_stream, row_dots, totals
+from mfplay.arrays import Floats, Ints, chunks, gather, random_stream, row_dots, totals
 from mfplay.data.ratings import Ratings
 from mfplay.models.likelihoods import Normal
 from mfplay.models.ridge import solve_ridge
@@ -46,9 +46,9 @@ def draw_rows(
     yield None
     for group in (yield from train.derived(build_row_groups, side)):
         for rows, others, ratings, _ in group.pieces(width):
-            design = vectors.take(others, 0) * weight.take(ratings)[..., None]
+            design = gather(vectors, others) * weight[ratings][..., None]
             start = mean[rows] + random.standard_normal((len(rows), width))
-            left = noisy.take(ratings) - np.vecdot(design, start[:, None])
+            left = noisy[ratings] - np.vecdot(design, start[:, None])
             drawn[rows] = start + solve_ridge(design, left, np.ones_like(start))
             yield None
     return drawn @ root.T
@@ -134,18 +134,18 @@ class Chain(NamedTuple):
             yield None
         mood = np.zeros(len(train))
         for biases, place in zip(last.moods, self.occasions, strict=True):
-            mood += biases.take(place)
-        spread = (last.precision**-0.5).take(train.user)
+            mood += biases[place]
+        spread = (last.precision**-0.5)[train.user]
         scores = yield from self.likelihood.draw(fit + mood, spread, random)
         common, by_user = self._draw_noise(scores - fit - mood, last, random)
-        precision = by_user.take(train.user)
+        precision = by_user[train.user]
 
         moods = []
         for biases, place in zip(last.moods, self.occasions, strict=True):
             yield None
-            mood -= biases.take(place)
+            mood -= biases[place]
             moods.append(draw_moods(biases, place, scores - fit - mood, precision, random))
-            mood += moods[-1].take(place)
+            mood += moods[-1][place]
 
         rows, shrinkage = [last.users, last.items], list(last.shrinkage)
         for n, (side, other) in enumerate(zip(_SIDES, (train.item, train.user), strict=True)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, chunks
+from mfplay.arrays import Floats, Ints, chunks, gather
 from mfplay.data.ratings import Ratings
 from mfplay.models.base import Newcomer
 from mfplay.models.factor_model import FactorModel
@@ -82,14 +82,14 @@ class Ials(FactorModel):
             for part in chunks(len(group.rows), _STEP_NUMBERS // (k * (group.values.shape[1] + k))):
                 rows, values = group.rows[part], group.values[part]
                 design, extra = (
-                    vectors.take(group.others[part], 0),
+                    gather(vectors, group.others[part]),
                     extra_confidence(values, settings),
                 )
                 target = (1 + extra) * (values > 0)
                 if k <= EXACT_UP_TO:
                     solved[rows] = _solve(design, extra, target)
                 else:
-                    solved[rows] = _improve(solved.take(rows, 0), design, extra, target)
+                    solved[rows] = _improve(gather(solved, rows), design, extra, target)
                 yield None
         own[...] = yield from _product_steps(solved, inward.T)
 

@@ -114,7 +114,7 @@ class Knn(Model):
         return (user, item) if self.side == "user" else (item, user)
 
     def centres(self, user: Ints, item: Ints) -> Floats:
-        return self.user_centre.take(user) + self.item_centre.take(item)
+        return self.user_centre[user] + self.item_centre[item]
 
     def predict(self, user: Ints, item: Ints, time: Floats | None = None) -> Floats:
         return finish(self._predict(user, item))
@@ -132,7 +132,7 @@ class Knn(Model):
     def _predict(self, user: Ints, item: Ints) -> Steps[Floats]:
         row, column = self.turned(user, item)
         votes = yield from self._raters.votes(self.lists, row, column, self.settings.neighbours)
-        known = (self.train.user_counts.take(user) > 0) & (self.train.item_counts.take(item) > 0)
+        known = (self.train.user_counts[user] > 0) & (self.train.item_counts[item] > 0)
         voted = self._verdict(self.centres(user, item), votes)
         return np.where(known, voted, self.baseline.predict(user, item))
 

@@ -21,7 +21,7 @@ class KnnItem(Knn):
     def votes_of_user(self, user: int) -> Steps[Votes]:
         by_user = self.lists.by_column
         line = by_user.line(user)
-        return self._votes_from(by_user.others[line], self.deviations.take(by_user.ratings[line]))
+        return self._votes_from(by_user.others[line], self.deviations[by_user.ratings[line]])
 
     def votes_of_newcomer(self, items: Ints, values: Floats, deviations: Floats) -> Steps[Votes]:
         return self._votes_from(items, deviations)
@@ -40,7 +40,7 @@ class KnnItem(Knn):
             weight = similarity.astype(np.float64)
             return Votes(totals(items, weight * deviations, n), totals(items, weight, n))
         order = best_first(items, similarity)
-        return count_votes(items.take(order), similarity.take(order), deviations.take(order), k, n)
+        return count_votes(items[order], similarity[order], deviations[order], k, n)
 
 
 MODEL = KnnItem

@@ -1,6 +1,6 @@
 """User-based nearest neighbours."""
 
-from mfplay.arrays import Floats, Ints, ranges, stable_order
+from mfplay.arrays import Floats, Ints, ranges, repeated, stable_order
 from mfplay.models.knn import Knn
 from mfplay.models.neighbour_lists import Similarities
 from mfplay.models.votes import Votes, count_votes
@@ -28,13 +28,13 @@ class KnnUser(Knn):
         yield None
         by_user = self.lists.by_row
         starts, lengths = by_user.spans(neighbours)
-        ratings = by_user.ratings.take(ranges(starts, lengths))
-        items = self.train.item.take(ratings)
+        ratings = by_user.ratings[ranges(starts, lengths)]
+        items = self.train.item[ratings]
         order = stable_order(items)
         return count_votes(
-            items.take(order),
-            similarity.repeat(lengths).take(order),
-            self.deviations.take(ratings.take(order)),
+            items[order],
+            repeated(similarity, lengths)[order],
+            self.deviations[ratings[order]],
             self.settings.neighbours,
             len(self.train.items),
         )

@@ -55,7 +55,7 @@ class Ordinal(Normal):
         return scores
 
     def rating(self, score: Floats) -> Floats:
-        return np.asarray(self.levels.take(self.cuts.searchsorted(score)), np.float64)
+        return np.asarray(self.levels[self.cuts.searchsorted(score)], np.float64)
 
     def expected(self, centre: Floats, spread: Floats) -> Floats:
         """The mean rating, for scores that are normal with this centre and spread."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mfplay.arrays import Floats, Ints, order_by, ranges, stable_order, starts_of
+from mfplay.arrays import Floats, Ints, order_by, ranges, repeated, stable_order, starts_of
 from mfplay.data.ratings import Ratings
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models.biases import baseline
@@ -48,11 +48,11 @@ class NeighbourLists:
     def __init__(self, by_row: Lines, by_column: Lines, values: Floats, measure: Measure) -> None:
         self.by_row, self.by_column, self.measure = by_row, by_column, measure
         self.size = len(by_row.starts) - 1
-        self._x, self._y = values.take(by_row.ratings), values.take(by_column.ratings)
+        self._x, self._y = values[by_row.ratings], values[by_column.ratings]
         self._kept: list[Block] = []
 
         _, partners = by_column.spans(by_row.others)
-        pairs_before = np.append(0, partners.cumsum(dtype=np.int64)).take(by_row.starts)
+        pairs_before = np.append(0, partners.cumsum(dtype=np.int64))[by_row.starts]
         work = pairs_before / _BLOCK_PAIRS + np.arange(self.size + 1) * (self.size / _BLOCK_CELLS)
         # Block b is the rows from edges[b] up to edges[b + 1].
         firsts = np.flatnonzero(np.diff(np.floor(work[:-1]), prepend=-1))
@@ -89,7 +89,7 @@ class NeighbourLists:
                 block = self._work_out(first, end)
             else:
                 cells = np.flatnonzero(table[first:end] > 0)
-                block = self._sorted(cells, table[first:end].take(cells), end - first)
+                block = self._sorted(cells, table[first:end].ravel()[cells], end - first)
             nbytes += block.others.nbytes + block.similarity.nbytes
             if nbytes > KEPT_BYTES:
                 return
@@ -103,10 +103,10 @@ class NeighbourLists:
         place[self.by_column.ratings] = np.arange(len(place))
         for first, end in pairwise(self.edges):
             rows, part = self._ratings_of(first, end)
-            later = place.take(self.by_row.ratings[part]) + 1
-            lengths = self.by_column.starts.take(self.by_row.others[part] + 1) - later
+            later = place[self.by_row.ratings[part]] + 1
+            lengths = self.by_column.starts[self.by_row.others[part] + 1] - later
             cells, similarity = self._similar(rows, self._x[part], later, lengths, end - first)
-            table[first:end].put(cells, similarity)
+            table[first:end].ravel()[cells] = similarity
             yield None
         table = table + table.T
         np.fill_diagonal(table, 0)
@@ -129,25 +129,25 @@ class NeighbourLists:
     ) -> tuple[Ints, Similarities]:
         """Pairs each x with its span of `by_column`. Cells are of a height × size table."""
         partners = ranges(starts, lengths)
-        cells = self.by_column.others.take(partners)
-        cells += (rows * self.size).repeat(lengths)
-        x, y = x.repeat(lengths), self._y.take(partners)
+        cells = self.by_column.others[partners]
+        cells += repeated(rows * self.size, lengths)
+        x, y = repeated(x, lengths), self._y[partners]
         if height * self.size < 4 * len(cells):
             found, similarity = self.measure.between(cells, x, y, height * self.size)
             return found, similarity.astype(np.float32)
         # Most cells have no pair of ratings. Number each of the others after one of its pairs.
         number = np.empty(height * self.size, np.intp)
         number[cells] = np.arange(len(cells))
-        found, similarity = self.measure.between(number.take(cells), x, y, len(cells))
-        found = found.take(order := stable_order(cells.take(found)))
-        return cells.take(found), similarity.take(order).astype(np.float32)
+        found, similarity = self.measure.between(number[cells], x, y, len(cells))
+        found = found[order := stable_order(cells[found])]
+        return cells[found], similarity[order].astype(np.float32)
 
     def _sorted(self, cells: Ints, similarity: Similarities, height: int) -> Block:
         rows = cells // self.size
         order = best_first(rows, similarity)
         others = (cells - rows * self.size).astype(np.min_scalar_type(self.size))
         starts = starts_of(np.bincount(rows, minlength=height))
-        return Block(starts, others.take(order), similarity.take(order))
+        return Block(starts, others[order], similarity[order])
 
 
 def build_lists(train: Ratings, side: Side, measure: Measure) -> Steps[NeighbourLists]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, random_stream
+from mfplay.arrays import Floats, Ints, gather, random_stream
 from mfplay.data.ratings import Ratings
 from mfplay.models.base import Newcomer
 from mfplay.models.factor_model import FactorModel
@@ -69,8 +69,8 @@ class Nmf(FactorModel):
         vectors, penalty = padded(other), factor_penalty(self.settings, counts)
         for group in groups:
             for rows, others, _, values in group.pieces(self.settings.k):
-                design, target = vectors.take(others, 0), values - self.mean
-                own[rows] = _updated(own.take(rows, 0), design, target, penalty.take(rows))
+                design, target = gather(vectors, others), values - self.mean
+                own[rows] = _updated(gather(own, rows), design, target, penalty[rows])
                 yield None
 
     def fold_in(self, items: Ints, values: Floats) -> Newcomer:

@@ -23,7 +23,7 @@ def cdf(x: Floats) -> Floats:
     _, below, rise = _table()
     place = (x.clip(-LIMIT, LIMIT) + LIMIT) * (_STEPS / (2 * LIMIT))
     cell = place.astype(np.intp)
-    return np.asarray(below.take(cell) + (place - cell) * rise.take(cell), np.float64)
+    return np.asarray(below[cell] + (place - cell) * rise[cell], np.float64)
 
 
 def quantile(share: Floats) -> Floats:

@@ -36,8 +36,8 @@ def build_occasions(train: Ratings) -> Steps[list[tuple[Occasions, Ints]]]:
     era, second = np.divmod(np.floor(train.time) - np.floor(train.time.min()), 2**31)
     order = order_by(era.astype(np.intp), second.astype(np.intp))
     yield None
-    order = order.take(stable_order(train.user.take(order)))
-    user, time = train.user.take(order), train.time.take(order)
+    order = order[stable_order(train.user[order])]
+    user, time = train.user[order], train.time[order]
     for span in SPANS:
         yield None
         every = _keys(user, time, span)

@@ -85,10 +85,10 @@ class OwnRule(Sgd):
 
     def _call(self, part: slice, old: Floats, epoch: int) -> object:
         ratings, rows = self.schedule.ratings[part, None], self.schedule.rows[part]
-        reg, reg_bias, weight = self._reg.take(rows), self._reg_bias.take(rows), self.train.weight
+        reg, reg_bias, weight = self._reg[rows], self._reg_bias[rows], self.train.weight
         given = {
-            "r": self.train.value.take(ratings),
-            "c": np.ones(ratings.shape) if weight is None else weight.take(ratings),
+            "r": self.train.value[ratings],
+            "c": np.ones(ratings.shape) if weight is None else weight[ratings],
             "mu": self.mean,
             "b_u": old[:, 0, :1] if self.biased else np.zeros(ratings.shape),
             "b_i": old[:, 1, 1:2] if self.biased else np.zeros(ratings.shape),

@@ -18,7 +18,7 @@ class Popular(Model):
         return {"prediction": "s_{ui} = n_{i}"}
 
     def predict(self, user: Ints, item: Ints, time: Floats | None = None) -> Floats:
-        return self.train.item_counts.take(item).astype(np.float64)
+        return self.train.item_counts[item].astype(np.float64)
 
     def scores(self, users: Ints) -> Floats:
         return np.tile(self.train.item_counts.astype(np.float64), (len(users), 1))

@@ -33,13 +33,13 @@ class Average(NamedTuple):
     mood_variances: Floats  # for each span
 
     def score(self, user: Ints, item: Ints) -> Floats:
-        biases = self.user_bias.take(user) + self.item_bias.take(item)
+        biases = self.user_bias[user] + self.item_bias[item]
         return biases + row_dots(self.p, user, self.q, item)
 
     def variance(self, user: Ints, item: Ints) -> Floats:
         """Of a new score about `score`: the user's noise, and the doubt about both rows."""
-        doubt = self.user_doubt.take(user) + self.item_doubt.take(item) - self.typical_doubt
-        return np.asarray(self.noise.take(user) + doubt.clip(0), np.float64)
+        doubt = self.user_doubt[user] + self.item_doubt[item] - self.typical_doubt
+        return np.asarray(self.noise[user] + doubt.clip(0), np.float64)
 
 
 def no_average(draw: Draw) -> Average:

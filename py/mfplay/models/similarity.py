@@ -23,15 +23,15 @@ class Lines(NamedTuple):
     @classmethod
     def of(cls, own: Ints, other: Ints, counts: Ints) -> "Lines":
         order = order_by(own, other)
-        return cls(starts_of(counts), other.take(order), order)
+        return cls(starts_of(counts), other[order], order)
 
     def line(self, index: int) -> slice:
         return slice(self.starts[index], self.starts[index + 1])
 
     def spans(self, indexes: Ints) -> tuple[Ints, Ints]:
         """Where each of these lines starts, and its length."""
-        starts = self.starts.take(indexes)
-        return starts, self.starts.take(indexes + 1) - starts
+        starts = self.starts[indexes]
+        return starts, self.starts[indexes + 1] - starts
 
 
 class Measure(NamedTuple):
@@ -56,10 +56,10 @@ class Measure(NamedTuple):
         """
         counts = np.bincount(pair, minlength=size)
         found = np.flatnonzero(counts > int(self.name == "pearson" or self.shrinkage > 0))
-        n = counts.take(found).astype(np.float64)
+        n = counts[found].astype(np.float64)
 
         def total(values: Floats) -> Floats:
-            return totals(pair, values, size).take(found)
+            return totals(pair, values, size)[found]
 
         if self.name == "msd":
             similarity = n / (n + total(np.square(x - y)))
@@ -75,7 +75,7 @@ class Measure(NamedTuple):
         if self.shrinkage:
             similarity *= (n - 1) / (n - 1 + self.shrinkage)
         positive = np.flatnonzero(similarity > np.finfo(np.float32).tiny)
-        return found.take(positive), similarity.take(positive)
+        return found[positive], similarity[positive]
 
     def formula(self, a: str, b: str, over: str) -> str:
         """For rows named `a` and `b`, and a column named `over`."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mfplay.arrays import Floats, chunks
+from mfplay.arrays import Floats, chunks, gather
 from mfplay.data.ratings import Ratings
 from mfplay.models.row_groups import Side, build_row_groups, padded
 from mfplay.steps import Steps
@@ -19,9 +19,9 @@ def product(
     result = np.zeros((len(matrix.users if side == "user" else matrix.items), table.shape[1]))
     table, work = padded(table), 0
     for rows, others, ratings, own_values in groups:
-        entries = own_values if values is None else values.take(ratings)
+        entries = own_values if values is None else values[ratings]
         for part in chunks(len(rows), _PIECE // (others.shape[1] * table.shape[1] + 1)):
-            gathered = table.take(others[part], 0)
+            gathered = gather(table, others[part])
             result[rows[part]] = (entries[part, None, :] @ gathered)[:, 0]
             if (work := work + gathered.size) > _STEP_WORK:
                 work = 0

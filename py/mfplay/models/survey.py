@@ -74,22 +74,22 @@ def _probe(train: Ratings, residual: Floats, reg: float) -> Steps[tuple[float, i
     random = random_stream(0, 0, 2)
     aside = random.random_sample(len(train)) < 0.15
     fit, check = np.flatnonzero(~aside), np.flatnonzero(aside)
-    user, item, left = train.user.take(fit), train.item.take(fit), residual.take(fit)
-    check_user, check_item = train.user.take(check), train.item.take(check)
+    user, item, left = train.user[fit], train.item[fit], residual[fit]
+    check_user, check_item = train.user[check], train.item[check]
     factors: list[tuple[Floats, Floats]] = []
     structure, rank, work = 0.0, 0, 0
     while len(factors) < MOST_FACTORS and work < _MOST_WORK - _SWEEPS * len(fit) * bool(factors):
         factors.append((np.zeros(len(train.users)), random.normal(0, 0.3, len(train.items))))
         # The new factor settles first, and then the earlier ones make room for it.
         for age, (p, q) in enumerate(reversed(factors)):
-            left += p.take(user) * q.take(item)
+            left += p[user] * q[item]
             for _ in range(1 if age else _SWEEPS):
                 yield from _solve(p, user, q, item, left, reg * (1 - structure) ** 2)
                 yield from _solve(q, item, p, user, left, reg * (1 - structure) ** 2)
                 work += len(fit)
-            left -= p.take(user) * q.take(item)
-        guess = np.sum([p.take(check_user) * q.take(check_item) for p, q in factors], axis=0)
-        share = _share_explained(guess, residual.take(check))
+            left -= p[user] * q[item]
+        guess = np.sum([p[check_user] * q[check_item] for p, q in factors], axis=0)
+        share = _share_explained(guess, residual[check])
         if share < structure + _WORTHWHILE and (structure or len(factors) >= _TRIES):
             return max(structure, share), rank
         structure, rank = share, len(factors) if share else 0
@@ -102,7 +102,7 @@ def _solve(
     """Half an ALS sweep with one factor, where each row's regression is one division."""
     above, below = np.zeros(len(x)), np.full(len(x), reg)
     for part in chunks(len(own), 250_000):
-        v = fixed.take(other[part])
+        v = fixed[other[part]]
         above += totals(own[part], v * target[part], len(x))
         below += totals(own[part], v * v, len(x))
         yield None

@@ -25,7 +25,7 @@ class Filled(NamedTuple):
     extra: Floats
 
     def times(self, vector: Floats) -> Floats:
-        sparse = totals(self.row, self.extra * vector.take(self.column), len(self.left))
+        sparse = totals(self.row, self.extra * vector[self.column], len(self.left))
         return sparse + self.left * float(self.right @ vector)
 
     def transposed(self) -> "Filled":

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, random_stream, row_dots, totals
+from mfplay.arrays import Floats, Ints, gather, random_stream, row_dots, totals
 from mfplay.data.ratings import Catalog, Ratings
 from mfplay.data.sets import tag_pairs
 from mfplay.models.base import Newcomer
@@ -76,7 +76,7 @@ class Svdpp(Sgd):
         self.weight = np.ones(len(train)) if train.weight is None else train.weight
         item_weight = totals(train.item, self.weight, len(train.items))
         self._item_share = item_weight[:, None] / (item_weight.sum() or 1.0)
-        counts = train.user_counts.take(evidence.user).astype(np.float64)
+        counts = train.user_counts[evidence.user].astype(np.float64)
         reach = totals(evidence.item, counts, len(self.x))  # the ratings that each x_j bears on
         self.x_penalty = factor_penalty(self.settings, reach.astype(np.intp))[:, None]
         reach[: len(train.items)] *= _OVERLAP
@@ -99,7 +99,7 @@ class Svdpp(Sgd):
         def rule(batch: Batch) -> None:
             number = next(order)
             self.update_batch(batch, number)
-            batch.new[:, 0] += refund.take(self._batch_users[number], 0)
+            batch.new[:, 0] += gather(refund, self._batch_users[number])
 
         return rule
 

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, chunks, row_dots, totals
+from mfplay.arrays import Floats, Ints, chunks, gather, row_dots, totals
 from mfplay.data.ratings import Ratings
 from mfplay.messages import PlaygroundError
 from mfplay.models.base import Factors
@@ -85,10 +85,10 @@ class TimeSvdpp(Svdpp):
     def update_batch(self, batch: Batch, number: int) -> None:
         """The usual step, from the user's row as it was on the day."""
         dev, cell = self._batch_dates[number]
-        shift = dev * self.drift.take(self._batch_users[number], 0)
+        shift = dev * gather(self.drift, self._batch_users[number])
         today = batch.p.copy()
         batch.p[...] += shift
-        update(batch._replace(r=batch.r - self.bin_bias.take(cell)))
+        update(batch._replace(r=batch.r - self.bin_bias[cell]))
         batch.new[:, 0] -= batch.mix[:, 0, :1] * shift
         batch.p[...] = today
 
@@ -108,13 +108,13 @@ class TimeSvdpp(Svdpp):
         vectors[:, 1 : self.first_factor] = 0  # b_i is not the user's to scale
         for group in (yield from train.derived(build_row_groups, "user")):
             for rows, others, ratings, _ in group.pieces(vectors.shape[1]):
-                design = vectors.take(others, 0) * stretch.take(ratings)[..., None]
-                penalty = self.drift_penalty.take(rows, 0)
-                self.drift[rows] = solve_ridge(design, target.take(ratings), penalty)
+                design = gather(vectors, others) * stretch[ratings][..., None]
+                penalty = gather(self.drift_penalty, rows)
+                self.drift[rows] = solve_ridge(design, target[ratings], penalty)
                 yield None
 
     def solve_bins(self) -> Steps[None]:
-        left = (yield from self.errors()) + self.bin_bias.take(self._cell)
+        left = (yield from self.errors()) + self.bin_bias[self._cell]
         size = len(self.bin_bias)
         support = totals(self._cell, self.weight, size) + BIN_REG
         self.bin_bias = totals(self._cell, self.weight * left, size) / support
@@ -132,7 +132,7 @@ class TimeSvdpp(Svdpp):
 
     def _predict(self, user: Ints, item: Ints, dev: Floats, cell: Ints) -> Floats:
         drift = dev * row_dots(self.drift, user, self.item_rows, item)
-        return super().predict(user, item) + drift + self.bin_bias.take(cell)
+        return super().predict(user, item) + drift + self.bin_bias[cell]
 
     def scores(self, users: Ints) -> Floats:
         drift: Floats = (self._dev_now[users] * self.drift[users]) @ self.item_rows.T

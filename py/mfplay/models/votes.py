@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mfplay.arrays import Floats, Ints, chunks, stable_order, starts_of, totals
+from mfplay.arrays import Floats, Ints, chunks, gather, stable_order, starts_of, totals
 from mfplay.models.neighbour_lists import Block, NeighbourLists, Similarities
 from mfplay.models.row_groups import RowGroup, padded
 from mfplay.steps import Steps
@@ -24,7 +24,7 @@ class Votes(NamedTuple):
 def count_votes(target: Ints, similarity: Similarities, deviation: Floats, k: int, n: int) -> Votes:
     """Counts the first k votes for each of n targets. They come sorted by target, best first."""
     starts = starts_of(np.bincount(target, minlength=n))
-    weight = similarity.astype(np.float64) * (np.arange(len(target)) < starts.take(target) + k)
+    weight = similarity.astype(np.float64) * (np.arange(len(target)) < starts[target] + k)
     return Votes(totals(target, weight * deviation, n), totals(target, weight, n))
 
 
@@ -33,7 +33,7 @@ class Raters:
 
     def __init__(self, groups: list[RowGroup], deviations: Floats, columns: int) -> None:
         table = padded(deviations)
-        self._groups = [(group.others, table.take(group.ratings)) for group in groups]
+        self._groups = [(group.others, table[group.ratings]) for group in groups]
         self._group = np.full(columns, len(groups), np.intp)  # a last one, for unrated columns
         self._slot = np.zeros(columns, np.intp)
         for number, group in enumerate(groups):
@@ -41,15 +41,15 @@ class Raters:
 
     def votes(self, lists: NeighbourLists, row: Ints, column: Ints, k: int) -> Steps[Votes]:
         votes = Votes(np.zeros(len(row)), np.zeros(len(row)))
-        block_of = np.arange(len(lists.edges) - 1).repeat(np.diff(lists.edges)).take(row)
-        order = stable_order(block_of * (len(self._groups) + 1) + self._group.take(column))
+        block_of = np.arange(len(lists.edges) - 1).repeat(np.diff(lists.edges))[row]
+        order = stable_order(block_of * (len(self._groups) + 1) + self._group[column])
         starts = starts_of(np.bincount(block_of))
         for index in np.flatnonzero(np.diff(starts)).tolist():
             yield None
             asked = order[starts[index] : starts[index + 1]]
             rank, similarity = _tables(lists.block(index), lists.size + 1)
-            line = (row.take(asked) - lists.edges[index]) * (lists.size + 1)
-            found = yield from self._in_block(rank, similarity, line, column.take(asked), k)
+            line = (row[asked] - lists.edges[index]) * (lists.size + 1)
+            found = yield from self._in_block(rank, similarity, line, column[asked], k)
             votes.weighted[asked], votes.weight[asked] = found
         return votes
 
@@ -58,24 +58,24 @@ class Raters:
     ) -> Steps[Votes]:
         """`line` is where each row begins in the two tables. Columns come group after group."""
         votes = Votes(np.zeros(len(line)), np.zeros(len(line)))
-        slots, work = self._slot.take(column), 0
-        counts = np.bincount(self._group.take(column)).tolist()
+        slots, work = self._slot[column], 0
+        counts = np.bincount(self._group[column]).tolist()
         end = 0
         for (raters, deviations), count in zip(self._groups, counts, strict=False):
             first, end, length = end, end + count, raters.shape[1]
             for piece in chunks(count, _STEP_RATERS // length):
                 part = slice(first + piece.start, min(first + piece.stop, end))
-                cells = raters.take(slots[part], 0)
+                cells = gather(raters, slots[part])
                 cells += line[part, None]
                 work += cells.size
                 if length > k:
                     # Ranks fit 16 bits, which NumPy sorts faster than it selects among floats.
-                    best = rank.take(cells).argsort(axis=1, kind="stable")[:, :k]
-                    cells = cells.take(best + np.arange(0, cells.size, length)[:, None])
-                    theirs = deviations.take(best + (slots[part] * length)[:, None])
+                    best = rank[cells].argsort(axis=1, kind="stable")[:, :k]
+                    cells = cells.ravel()[best + np.arange(0, cells.size, length)[:, None]]
+                    theirs = deviations.ravel()[best + (slots[part] * length)[:, None]]
                 else:
-                    theirs = deviations.take(slots[part], 0)
-                weights = similarity.take(cells)
+                    theirs = gather(deviations, slots[part])
+                weights = similarity[cells]
                 np.vecdot(weights, theirs, votes.weighted[part])
                 np.vecdot(weights, np.ones(weights.shape[1]), votes.weight[part])
                 if work > _STEP_RATERS:

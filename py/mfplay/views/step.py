@@ -70,7 +70,7 @@ def _first_about(replay: Replay, user: int | None, item: int | None) -> tuple[in
     matches = None
     for column, wanted in ((train.user, user), (train.item, item)):
         if wanted is not None:
-            same = (column == wanted).take(replay.order)
+            same = (column == wanted)[replay.order]
             matches = same if matches is None else matches & same
             if not matches.any():
                 return first, False

@@ -62,7 +62,7 @@ class DateReader:
         _to_seconds([time for days, time in self._blocks if days is None])
         for days, time in self._blocks:
             if days is not None:
-                time += midnights.take(days)
+                time += midnights[days]
         return np.concatenate([time for _, time in self._blocks])
 
     def _midnights(self) -> Floats:

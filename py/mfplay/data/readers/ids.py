@@ -46,7 +46,7 @@ def renumber(codes: Codes, names: Sequence[str]) -> tuple[Ints, list[str]]:
     numbering = Numbering()
     position = np.zeros(len(names), np.intp)
     position[used] = numbering([names[code] for code in used.tolist()])
-    return position.take(codes), list(numbering.seen)
+    return position[codes], list(numbering.seen)
 
 
 def _without_point(name: str) -> str:

@@ -73,7 +73,7 @@ class NumberReader:
                     raise question("decimal", "decimal", ["point", "comma"], **where)
                 raise self._table.fault("word", line, value=" ".join(text[:40].split()))
             values[code] = number
-        return values.take(codes)
+        return values[codes]
 
     def _number(self, text: str) -> float | None:
         if is_blank(text) or (text.lower() == self._missing and not looks_numeric(text)):

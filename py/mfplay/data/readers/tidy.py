@@ -78,8 +78,8 @@ def _rows(keep: Bools) -> Bools | slice:
 def _usable(
     entries: Entries, users: list[str], items: list[str], settings: Settings, counts: Counts
 ) -> Bools:
-    no_user = np.array([not name for name in users], bool).take(entries.user)
-    no_item = np.array([not name for name in items], bool).take(entries.item)
+    no_user = np.array([not name for name in users], bool)[entries.user]
+    no_item = np.array([not name for name in items], bool)[entries.item]
     named, blank = ~(no_user | no_item), np.isnan(entries.value)
     marked = named & (entries.value == missing_number(settings))
     counts["nameless"] = int((~named & ~(no_user & no_item & blank)).sum())
