@@ -16,8 +16,8 @@ SURPRISE_SVD = {"k": 100, "lr": 0.005, "reg": 0.02, "epochs": 20, "start_std": 0
 SURPRISE_KNN = {"neighbours": 40, "similarity": "msd", "shrinkage": 0, "centre": "biases"}
 
 # The quickest ways to 0.935 on u1 that a grid search found, for each side.
-QUICK = {"model": "als", "k": 2, "reg": 8, "reg_scale": "vector", "reg_bias": 3, "epochs": 4}
-QUICK |= {"start_std": 1.5}
+QUICK = {"model": "als", "k": 2, "reg": 4, "reg_scale": "vector", "reg_bias": 2, "epochs": 1}
+QUICK |= {"start_from": "ratings", "start_std": 0.3}
 QUICK_SURPRISE: dict[str, dict[str, float]] = {
     "with one learning rate": {"n_factors": 24, "n_epochs": 11, "lr_all": 0.025, "reg_all": 0.06},
     "with its own rate for biases": {"n_factors": 24, "n_epochs": 3, "lr_all": 0.08}

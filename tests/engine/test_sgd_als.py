@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import mfplay
 from mfplay.models import model_class, schedule
+from mfplay.models.als import Als
 from mfplay.settings import Settings
 from mfplay.steps import finish
 from samples import random_ratings
@@ -153,3 +154,33 @@ def test_an_unseen_user_gets_the_mean_and_the_item_bias(model, biases):
     expected = train.value.mean() + fitted.factors.item_bias[0]
     assert fitted.predict("u13", "i0") == pytest.approx(expected)
     assert fitted.predict("a stranger", "i0") == pytest.approx(expected)
+
+
+def test_a_start_from_the_ratings_is_each_items_mean_and_popularity():
+    train, _ = mfplay.split("films")
+    start, drawn = (
+        Als(train, Settings(model="als", k=3, start_std=0.3, start_from=how)).factors()
+        for how in ("ratings", "random")
+    )
+    ratings = [train.value[train.item == item] for item in range(len(train.items))]
+    liking = np.array([sum(each - train.mean) / (len(each) + 5) for each in ratings])
+    assert start.item_bias == pytest.approx(liking)
+    for factor, hint in enumerate([liking, np.log([1 + len(each) for each in ratings])]):
+        by_rating = hint[train.item]
+        expected = 0.3 * (hint - by_rating.mean()) / by_rating.std()
+        assert start.q[:, factor] == pytest.approx(expected)
+    assert (start.q[:, 2] == drawn.q[:, 2]).all()
+
+    first = [
+        mfplay.fit("films", model="als", epochs=1, start_from=how) for how in ("ratings", "random")
+    ]
+    assert first[0].heldout_rmse[0] < first[1].heldout_rmse[0] - 0.005
+
+
+def test_a_start_from_ratings_that_tell_no_item_apart_stays_random():
+    train = mfplay.load([(user, item, 1 + user) for user in range(4) for item in range(3)])
+    start, drawn = (
+        Als(train, Settings(model="als", k=2, start_from=how)).factors().q
+        for how in ("ratings", "random")
+    )
+    assert (start == drawn).all()

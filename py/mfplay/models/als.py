@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, gather
+from mfplay.arrays import Floats, Ints, gather, totals
 from mfplay.data.ratings import Ratings
+from mfplay.models.biases import BASELINE_REG
 from mfplay.models.defaults import als_defaults
 from mfplay.models.factor_model import FactorModel
 from mfplay.models.penalties import bias_penalty, factor_penalty
@@ -22,7 +23,10 @@ class Als(FactorModel):
     (b_u, p_u). A sweep solves every user and then every item, so the objective never rises.
     """
 
-    uses = ("k", "reg", "epochs", "reg_scale", "reg_bias", "start_std", "biases", "seed")
+    uses = (
+        *("k", "reg", "epochs"),
+        *("reg_scale", "reg_bias", "start_std", "start_from", "biases", "seed"),
+    )
 
     @classmethod
     def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:
@@ -33,6 +37,24 @@ class Als(FactorModel):
         weight = "" if self.train.weight is None else "C"
         step = f"p_{{u}} ← (Qᵀ{weight}Q + {reg} I)⁻¹ Qᵀ{weight}r_{{u}}"
         return super().formulas() | {"update": step}
+
+    def draw_start(self, p: Floats, q: Floats) -> None:
+        """From noise, the first sweeps are spent finding the strongest patterns. Zhou et al. (2008)
+        start one factor as each item's mean rating. Popularity serves as a second.
+        """
+        super().draw_start(p, q)
+        if self.settings.start_from == "random":
+            return
+        train, n = self.train, self.train.item_counts
+        sums = totals(train.item, train.value, len(n))
+        liking = (sums - n * train.mean) / (n + BASELINE_REG)
+        if self.biased:
+            self.item_rows[:, 1] = liking
+        for factor, hint in zip(q.T, (liking, np.log1p(n)), strict=False):
+            centred = (hint - n @ hint / len(train)) * (n > 0)
+            spread = np.sqrt(n @ centred**2 / len(train))
+            if spread > 1e-9:  # a hint that is the same for every item would leave a dead factor
+                factor[:] = centred * self.settings.start_std / spread
 
     def train_epoch(self, epoch: int) -> Steps[None]:
         if self.rows.size:

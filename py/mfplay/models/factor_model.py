@@ -37,19 +37,17 @@ class FactorModel(Model):
             self.user_rows[:, 1] = self.item_rows[:, 0] = 1
         start = train.source.start
         p, q = self.user_rows[:, self.first_factor :], self.item_rows[:, self.first_factor :]
-        self._start(p, 0, train.user_counts, train.users.ids, start.users if start else {})
-        self._start(q, 1, train.item_counts, train.items.ids, start.items if start else {})
+        self.draw_start(p, q)
+        if start:
+            _put_given(p, train.user_counts, train.users.ids, start.users)
+            _put_given(q, train.item_counts, train.items.ids, start.items)
 
-    def _start(
-        self, vectors: Floats, side: int, counts: Ints, ids: Sequence[str], given: dict[str, Floats]
-    ) -> None:
-        rated = np.flatnonzero(counts)
-        k, random = self.settings.k, random_stream(self.settings.seed, 0, side)
-        # Drawn a factor at a time, so raising k leaves the earlier factors' start alone.
-        vectors[rated] = random.normal(0, self.settings.start_std, (k, len(rated))).T
-        for row in rated.tolist() if given else ():
-            if (vector := given.get(ids[row])) is not None:
-                vectors[row, : len(vector)] = vector[:k]
+    def draw_start(self, p: Floats, q: Floats) -> None:
+        for side, vectors, counts in (0, p, self.train.user_counts), (1, q, self.train.item_counts):
+            rated, random = np.flatnonzero(counts), random_stream(self.settings.seed, 0, side)
+            # Drawn a factor at a time, so raising k leaves the earlier factors' start alone.
+            shape = self.settings.k, len(rated)
+            vectors[rated] = random.normal(0, self.settings.start_std, shape).T
 
     @property
     def user_rows(self) -> Floats:
@@ -88,3 +86,9 @@ class FactorModel(Model):
         user_bias = users[:, 0] if self.biased else np.zeros(len(users))
         item_bias = items[:, 1] if self.biased else np.zeros(len(items))
         return Factors(self.mean, user_bias, item_bias, users[:, first:], items[:, first:])
+
+
+def _put_given(vectors: Floats, counts: Ints, ids: Sequence[str], given: dict[str, Floats]) -> None:
+    for row in np.flatnonzero(counts).tolist():
+        if (vector := given.get(ids[row])) is not None:
+            vectors[row, : len(vector)] = vector[: vectors.shape[1]]

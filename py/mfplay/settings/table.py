@@ -43,6 +43,7 @@ class Settings(ReadOptions):
     reg_scale: str = setting("rating", Spec("choice", "model", words=("rating", "vector")))
     reg_bias: float | str = setting("same", Spec("float", "model", 0, 1e9, words=("same",)))
     start_std: float = setting(0.1, Spec("float", "model", 0, 100))
+    start_from: str = setting("random", Spec("choice", "model", words=("random", "ratings")))
     biases: bool = setting(True, Spec("bool", "model"))
     shuffle: bool = setting(True, Spec("bool", "model"))
     seed: int = setting(0, Spec("int", "model", 0, _SEEDS))

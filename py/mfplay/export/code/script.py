@@ -90,7 +90,7 @@ def unused(fitted: Fitted) -> list[Message]:
     has_start = train.source.start and model != "nmf" and "start_std" in fitted.model.uses
     found = {
         "weights": train.weight is not None and model in ("sgd", "als", "svdpp", "timesvdpp"),
-        "start": has_start,
+        "start": has_start or (model == "als" and fitted.settings.start_from == "ratings"),
         "attributes": any(train.users.tags or ()) and model in ("svdpp", "timesvdpp"),
     }
     return [Message(f"code.differs.{name}") for name, applies in found.items() if applies]
