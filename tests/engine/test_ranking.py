@@ -10,7 +10,7 @@ import pytest
 
 import mfplay
 from mfplay.data.splits import Split
-from mfplay.evaluation import ranking
+from mfplay.evaluation import diversity, ranking
 from mfplay.evaluation.errors import interval_coverage
 from mfplay.evaluation.metrics import baseline_levels
 from mfplay.evaluation.top_n import top_n
@@ -82,6 +82,16 @@ def test_metrics_equal_a_plain_loop(model, seed, n, monkeypatch):
     assert fitted.evaluate().ranking == pytest.approx(
         plain_metrics(fitted.model, fitted.split, n, 4)
     )
+
+
+def test_diversity_over_more_raters_than_are_compared_at_once(monkeypatch):
+    monkeypatch.setattr(diversity, "_TRAITS_AT_ONCE", 128)
+    monkeypatch.setattr(diversity, "_STEP_WORDS", 2000)
+    ratings = random_ratings(0, users=300, items=12)
+    ratings = replace(ratings, items=replace(ratings.items, tags=None))
+    fitted = mfplay.fit(ratings, top_n=4, epochs=1)
+    plain = plain_metrics(fitted.model, fitted.split, 4, 4)["diversity"]
+    assert fitted.evaluate().ranking["diversity"] == pytest.approx(plain)
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mfplay.arrays import Bools, Floats, Ints, chunks, random_stream, totals
+from mfplay.arrays import Bools, Ints, chunks, random_stream
 from mfplay.data.ratings import Ratings
-from mfplay.data.sets import Sets, collect, genres, rated_items, raters
+from mfplay.data.sets import Sets, collect, rated_items
 from mfplay.data.splits import Split
+from mfplay.evaluation.diversity import diversity
 from mfplay.evaluation.top_n import top_n
 from mfplay.models.base import Model
 from mfplay.settings import Settings
@@ -78,7 +79,7 @@ def ranking_scores(
         "novelty": float(np.log2(1 / known_by).mean()),
     }
     if "diversity" in metrics:
-        scores["diversity"] = yield from _diversity(train, lists)
+        scores["diversity"] = yield from diversity(train, lists)
     return {name: scores[name] for name in metrics}
 
 
@@ -113,28 +114,3 @@ def _holds(sets: Sets, owner: Ints, member: Ints) -> Steps[Bools]:
         found[pairs] = table[block.searchsorted(owner[pairs]), member[pairs]]
         yield None
     return found
-
-
-def _diversity(train: Ratings, lists: Ints) -> Steps[float | None]:
-    """1 − the mean cosine of two items in one list: of their genres, or else of their raters.
-
-    With each item as a unit vector v, the cosines of all pairs add up to ‖Σ v‖² − Σ ‖v‖².
-    """
-    lists = lists[(lists >= 0).sum(1) > 1]
-    if not len(lists):
-        return None
-    traits = yield from train.derived(genres if any(train.items.tags or ()) else raters)
-    entry = 1 / np.sqrt(traits.sizes.clip(1))
-    alike: Floats = np.empty(len(lists))
-    work = traits.width + 10 * lists.shape[1] * int(traits.sizes.max())
-    for part in chunks(len(lists), 2 * _STEP_CELLS // work):
-        block = lists[part]
-        row, items = np.nonzero(block >= 0)[0], block[block >= 0]
-        place, trait = traits.cells(items)
-        cell = row[place] * traits.width + trait
-        sums = totals(cell, entry[items][place], len(block) * traits.width)
-        sums, length = sums.reshape(len(block), -1), np.bincount(row)
-        own = np.bincount(row, traits.sizes[items] > 0)
-        alike[part] = (np.vecdot(sums, sums) - own) / (length * (length - 1))
-        yield None
-    return float(np.clip(1 - alike.mean(), 0, 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, chunks, random_stream
+from mfplay.arrays import Floats, Ints, chunks, random_stream, stable_order
 from mfplay.data.ratings import Ratings
 from mfplay.models.base import Factors, Model, Newcomer
 from mfplay.models.gibbs import Chain
@@ -163,9 +163,11 @@ def _find_occasions(ratings: Ratings, spans: tuple[Occasions, ...]) -> Steps[lis
     if ratings.time is None:
         return []
     places = [np.empty(len(ratings), np.intp) for _ in spans]
+    by_user = stable_order(ratings.user)  # so that each search starts where the last one was
     for span, place in zip(spans, places, strict=True):
         for part in chunks(len(ratings), 20_000):
-            place[part] = span.find(ratings.user[part], ratings.time[part])
+            some = by_user[part]
+            place[some] = span.find(ratings.user[some], ratings.time[some])
             yield None
     return places
 
