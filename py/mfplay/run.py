@@ -72,8 +72,7 @@ class Run:
 
     @property
     def nbytes(self) -> int:
-        """Roughly: a trainer also holds a few numbers for each rating."""
-        return self.history.nbytes + 64 * len(self.split.train)
+        return self.history.nbytes + self._model.trainer_bytes
 
     def reach(self, epoch: int) -> Steps[Epoch | None]:
         """Trains up to that epoch if it is still to come. None if the run diverges first."""

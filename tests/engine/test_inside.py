@@ -201,7 +201,7 @@ def test_updates_are_those_of_a_plain_loop(choices):
 
 
 @pytest.mark.parametrize("shuffle", [True, False])
-def test_following_the_scrubber_replays_one_batch_an_epoch(shuffle, monkeypatch):
+def test_following_the_scrubber_replays_one_round_an_epoch(shuffle, monkeypatch):
     monkeypatch.setattr("mfplay.history.BUDGET_BYTES", 0)  # as in a long run, few epochs are kept
     scene = scene_on(random_ratings(users=45, items=40), epochs=8, shuffle=shuffle)
     finish(step.sgd(scene, None, None, None))

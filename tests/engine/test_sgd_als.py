@@ -1,5 +1,7 @@
 """The fast trainers against plain loops that follow the textbook line by line."""
 
+from itertools import zip_longest
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -114,6 +116,19 @@ def test_sgd_stays_exact_over_many_piles_and_cut_batches(shuffle, monkeypatch):
     plain_sgd_epoch(train, model.settings, model.order(1), *plain)
     finish(model.train_epoch(1))
     assert_same_factors(model, plain, 1e-12)
+
+
+def test_two_snapshots_can_train_in_turns():
+    first = prepared("sgd", random_ratings(users=60, items=50))
+    second, abandoned = first.snapshot(), first.snapshot()
+    expected = [copied_factors(first), copied_factors(first)]
+    for epoch, plain in enumerate(expected, 1):
+        plain_sgd_epoch(first.train, first.settings, first.order(epoch), *plain)
+    next(abandoned.train_epoch(3))
+    turns = list(zip_longest(first.train_epoch(1), second.train_epoch(2)))
+    assert len(turns) > 5
+    for model, plain in zip((first, second), expected, strict=True):
+        assert_same_factors(model, plain, 1e-12)
 
 
 def test_each_epoch_and_seed_has_its_own_order():

@@ -6,7 +6,8 @@ import numpy as np
 
 from mfplay.arrays import Floats, Ints
 from mfplay.data.ratings import Ratings
-from mfplay.models.batches import Batches, Rates
+from mfplay.models.batches import Batch, Batches, Rates
+from mfplay.models.rounds import build_rounds
 from mfplay.models.schedule import Schedule, build_schedule
 from mfplay.models.sgd import Sgd, update
 from mfplay.steps import Steps, finish
@@ -23,11 +24,12 @@ class Update(NamedTuple):
 
 def one_update(old: Floats, r: float, lr: float, reg: float, biased: bool) -> Update:
     """A training set of one rating. `r` is less μ."""
-    schedule = Schedule(np.array([0]), np.array([[0, 1]]), [slice(0, 1)])
+    rows, batches = np.array([[0, 1]]), [slice(0, 1)]
+    schedule = Schedule(np.array([0]), rows, batches, finish(build_rounds(rows, batches, 2)))
     decay = np.full(2, float(lr * reg))
     rates = Rates(np.array([float(r)]), np.array([float(lr)]), decay, decay if biased else None)
     new = old.copy()
-    finish(Batches(schedule, old.shape[1], rates).run([0], new, update))
+    finish(Batches(schedule, new, rates).run([0], new, update))
     return Update(old, new)
 
 
@@ -41,9 +43,9 @@ class Replay:
     def __init__(self, start: Sgd, epoch: int) -> None:
         self.start = start
         self.order = start.order(epoch)
-        self.batch_order = np.array(start.batch_order(epoch), np.intp)
+        self._round_order = start.round_order(epoch)
         self._recorded: dict[int, Update] = {}
-        self._paused: tuple[int, Floats] | None = None  # batches done, and the table after them
+        self._paused: tuple[int, Floats] | None = None  # rounds done, and the table after them
 
     def update_at(self, position: int) -> Steps[Update]:
         if position not in self._recorded:
@@ -54,34 +56,49 @@ class Replay:
         return self._recorded[position]
 
     def _record(self, positions: range) -> Steps[dict[int, Update]]:
-        model, train = self.start, self.start.train
+        model = self.start
         assert model.batches
         ratings = self.order[positions.start : positions.stop]
-        rows = np.column_stack([train.user[ratings], train.item[ratings] + len(train.users)])
-        batch_of = yield from train.derived(_batch_of_each_rating, model.settings.shuffle)
-        turn_of = np.empty_like(self.batch_order)
-        turn_of[self.batch_order] = np.arange(len(turn_of))
-        turns = turn_of[batch_of[ratings]]
+        round_of = yield from model.train.derived(_round_of_each_rating, model.settings.shuffle)
+        turns = np.argsort(self._round_order)[round_of[ratings]]
 
         # Taken while in use, so that a cancelled question leaves no half-trained table behind.
         paused, self._paused = self._paused, None
         done, table = paused if paused and paused[0] <= turns.min() else (0, model.rows.copy())
-        old, new = np.empty((2, len(ratings), 2, table.shape[1]))
-        for turn in sorted(set(turns.tolist())):
-            now = np.flatnonzero(turns == turn)
-            yield from model.batches.run(self.batch_order[done:turn].tolist(), table, model.rule)
-            old[now] = table[rows[now]]
-            yield from model.batches.run([self.batch_order[turn]], table, model.rule)
-            new[now], done = table[rows[now]], turn + 1
-        self._paused = done, table
-        return dict(zip(positions, map(Update, old, new), strict=True))
+        yield from model.batches.run(self._round_order[done : turns.min()], table, model.rule)
+        self._paused = int(turns.min()), table.copy()
+        updates: dict[int, Update] = {}
+        for number in self._round_order[turns.min() : turns.max() + 1]:
+            updates |= self._watch(number, table, ratings)
+            yield None
+        return {at: updates[n] for at, n in zip(positions, ratings.tolist(), strict=True)}
+
+    def _watch(self, number: int, table: Floats, wanted: Ints) -> dict[int, Update]:
+        """Runs one round, and returns its updates of the wanted ratings."""
+        model, seen = self.start, []
+        assert model.batches
+
+        def rule(batch: Batch) -> None:
+            model.rule(batch)
+            seen.append(
+                (batch.old.copy(), batch.new)
+            )  # `new` stays in the log, and is finished later
+
+        finish(model.batches.run([number], table, rule))
+        ratings, _, batches, rounds = model.schedule
+        visited = np.concatenate([ratings[batches[n]] for n in rounds[number].batches])
+        found = np.isin(visited, wanted)
+        old, new = (np.concatenate(rows)[found] for rows in zip(*seen, strict=True))
+        return dict(zip(visited[found].tolist(), map(Update, old, new), strict=True))
 
 
-def _batch_of_each_rating(train: Ratings, shuffle: bool) -> Steps[Ints]:
-    ratings, _, batches = yield from train.derived(build_schedule, shuffle)
-    batch_of = np.empty(len(ratings), np.intp)
-    batch_of[ratings] = np.arange(len(batches)).repeat([b.stop - b.start for b in batches])
-    return batch_of
+def _round_of_each_rating(train: Ratings, shuffle: bool) -> Steps[Ints]:
+    ratings, _, batches, rounds = yield from train.derived(build_schedule, shuffle)
+    round_of = np.empty(len(ratings), np.intp)
+    for number, each in enumerate(rounds):
+        for batch in each.batches:
+            round_of[ratings[batches[batch]]] = number
+    return round_of
 
 
 def in_their_plane(vectors: Floats) -> Floats:

@@ -136,3 +136,8 @@ class Model(ABC):
     def nbytes(self) -> int:
         """What a snapshot costs."""
         return sum(getattr(self, name).nbytes for name in self.learned)
+
+    @property
+    def trainer_bytes(self) -> int:
+        """Roughly, what all its snapshots share: a few numbers for each rating."""
+        return 64 * len(self.train)

@@ -66,8 +66,7 @@ class OwnRule(Sgd):
         return Rates(r, lr, 0 * decay, None if bias_decay is None else 0 * decay)
 
     def train_epoch(self, epoch: int) -> Steps[None]:
-        order = self.batch_order(epoch)
-        parts = (self.schedule.batches[n] for n in order)
+        parts = (self.schedule.batches[n] for n in self.batch_order(epoch))
 
         def rule(batch: Batch) -> None:
             part, first = next(parts), self.first_factor
@@ -78,12 +77,13 @@ class OwnRule(Sgd):
                 new[:, 0, :1], new[:, 1, 1:2] = b_u, b_i
                 new[:, 0, 1] = new[:, 1, 0] = 1
             if self.overflow_line is None and not np.isfinite(new).all():
-                self.overflow_line = self._find_overflow(part, epoch) or self.return_line
+                self.overflow_line = self._find_overflow(part, batch.old, epoch) or self.return_line
 
         if self.batches:
-            yield from self.batches.run(order, self.rows, rule)
+            yield from self.batches.run(self.round_order(epoch), self.rows, rule)
 
     def _call(self, part: slice, old: Floats, epoch: int) -> object:
+        old = old.copy()  # a rule may change what it is given
         ratings, rows = self.schedule.ratings[part, None], self.schedule.rows[part]
         reg, reg_bias, weight = self._reg[rows], self._reg_bias[rows], self.train.weight
         given = {
@@ -114,11 +114,11 @@ class OwnRule(Sgd):
                 raise RuleError(self.return_line, "error.rule.shape", name=name, **shapes)
         return list(result)
 
-    def _find_overflow(self, part: slice, epoch: int) -> int | None:
+    def _find_overflow(self, part: slice, old: Floats, epoch: int) -> int | None:
         """Runs the batch again, strictly. Always being strict would refuse a harmless 0/0."""
         try:
             with np.errstate(all="raise", under="ignore"):
-                self._call(part, self.rows[self.schedule.rows[part]], epoch)
+                self._call(part, old, epoch)
         except FloatingPointError as error:
             return line_in(self._update.__code__.co_filename, error)
         return None

@@ -1,8 +1,8 @@
 """How to run one-rating-at-a-time SGD with whole-array operations, and get the same numbers.
 
 Two ratings that share no user and no item touch different rows, so their order does not matter.
-A *batch* is a set of such ratings, and updates in one go. A shuffled epoch runs the batches in a
-new order. There can be no fewer batches than the busiest user or item has ratings.
+A *batch* is a set of such ratings, and updates in one go. There can be no fewer batches than the
+busiest user or item has ratings. A shuffled epoch runs their rounds (rounds.py) in a new order.
 """
 
 from itertools import pairwise
@@ -13,6 +13,7 @@ import numpy as np
 from mfplay.arrays import Ints, chunks, random_stream, stable_order
 from mfplay.data.ratings import Ratings
 from mfplay.messages import Message
+from mfplay.models.rounds import Round, build_rounds
 from mfplay.steps import Progress, Steps
 
 BATCH_SIZE = 1024  # a larger one would fall out of the processor's cache
@@ -23,6 +24,7 @@ class Schedule(NamedTuple):
     ratings: Ints  # positions in the training set, batch after batch
     rows: Ints  # ratings × 2: their rows in the model's table, where the items follow the users
     batches: list[slice]  # of the two arrays above
+    rounds: list[Round]
 
 
 def build_schedule(train: Ratings, shuffle: bool) -> Steps[Schedule]:
@@ -30,18 +32,19 @@ def build_schedule(train: Ratings, shuffle: bool) -> Steps[Schedule]:
     piles = _deal(train) if shuffle else [ratings[p] for p in chunks(len(train), _PILE_SIZE)]
     assign = _first_free_batch if shuffle else _next_batch
     batches: list[slice] = []
-    start = 0
+    start, n_rows = 0, len(train.users) + len(train.items)
     for pile in piles:
         yield Progress(Message("progress.schedule"), start / len(train))
         users, items = train.user[pile], train.item[pile] + len(train.users)
-        n_rows = len(train.users) + len(train.items)
         batch = np.array(assign(users.tolist(), items.tolist(), n_rows), np.intp)
         order, place = stable_order(batch), slice(start, start + len(pile))
         ratings[place], rows[place, 0], rows[place, 1] = pile[order], users[order], items[order]
         for first, end in pairwise((start + np.bincount(batch).cumsum()).tolist()):
             batches += [slice(n, min(n + BATCH_SIZE, end)) for n in range(first, end, BATCH_SIZE)]
         start += len(pile)
-    return Schedule(ratings, rows, batches)
+    if shuffle:  # or a round could be all one heavy user's, whose ratings fill the last batches
+        batches = [batches[n] for n in random_stream(0).permutation(len(batches))]
+    return Schedule(ratings, rows, batches, (yield from build_rounds(rows, batches, n_rows)))
 
 
 def _deal(train: Ratings) -> list[Ints]:

@@ -1,6 +1,6 @@
 """Funk SVD: matrix factorization by stochastic gradient descent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -24,7 +24,7 @@ def update(batch: Batch) -> None:
     p ← p + γ(e·q − λp)      which is      ⎡p⎤ ← ⎡1 − γλ    γe  ⎤ ⎡p⎤
     q ← q + γ(e·p − λq)                    ⎣q⎦   ⎣  γe    1 − γλ⎦ ⎣q⎦
     """
-    r, lr, old, p, q, prediction, error, mix, lr_error, new = batch
+    r, lr, new, old, p, q, prediction, error, mix, lr_error = batch
     subtract(r, vecdot(p, q, prediction), error)
     multiply(lr, error, lr_error)
     matmul(mix, old, new)
@@ -55,8 +55,12 @@ class Sgd(FactorModel):
     def prepare(self) -> Steps[None]:
         self.schedule = yield from self.train.derived(build_schedule, self.settings.shuffle)
         self._random = random_stream(self.settings.seed)
-        width = self.rows.shape[1]  # 0 with k = 0 and no biases: there is nothing to learn
-        self.batches = Batches(self.schedule, width, self.rates()) if width else None
+        # With k = 0 and no biases there is nothing to learn.
+        self.batches = Batches(self.schedule, self.rows, self.rates()) if self.rows.size else None
+
+    @property
+    def trainer_bytes(self) -> int:
+        return super().trainer_bytes + (self.batches.memory.nbytes if self.batches else 0)
 
     def rates(self) -> Rates:
         train, settings = self.train, self.settings
@@ -79,20 +83,23 @@ class Sgd(FactorModel):
 
     def train_epoch(self, epoch: int) -> Steps[None]:
         if self.batches:
-            yield from self.batches.run(self.batch_order(epoch), self.rows, self.rule)
+            yield from self.batches.run(self.round_order(epoch), self.rows, self.rule)
 
     def order(self, epoch: int) -> Ints:
         """The training ratings in the order in which this epoch visits them."""
         if not self.settings.shuffle:
             return np.arange(len(self.train))
-        ratings, _, batches = self.schedule
+        ratings, _, batches, _ = self.schedule
         return np.concatenate([ratings[batches[n]] for n in self.batch_order(epoch)])
 
-    def batch_order(self, epoch: int) -> Sequence[int]:
-        count = len(self.schedule.batches)
+    def batch_order(self, epoch: int) -> Iterator[int]:
+        return (n for each in self.round_order(epoch) for n in self.schedule.rounds[each].batches)
+
+    def round_order(self, epoch: int) -> Sequence[int]:
+        count = len(self.schedule.rounds)
         if not self.settings.shuffle:
             return range(count)
-        self._random.seed([self.settings.seed, epoch])  # a new stream would cost 2% of an epoch
+        self._random.seed([self.settings.seed, epoch])  # quicker than making a new stream
         return list(self._random.permutation(count).tolist())
 
 

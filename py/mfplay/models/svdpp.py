@@ -86,8 +86,8 @@ class Svdpp(Sgd):
 
     def train_epoch(self, epoch: int) -> Steps[None]:
         if self.batches:
-            order = self.batch_order(epoch)
-            yield from self.batches.run(order, self.rows, self._rule(iter(order)))
+            rule = self._rule(self.batch_order(epoch))
+            yield from self.batches.run(self.round_order(epoch), self.rows, rule)
         if self.settings.k:
             yield from self.step_x()
 
