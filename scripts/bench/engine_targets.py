@@ -24,7 +24,7 @@ QUICK_SURPRISE: dict[str, dict[str, float]] = {
     | {"lr_bu": 0.015, "lr_bi": 0.015, "reg_all": 0.04},
 }
 QUICK_SVDPP = {"model": "svdpp", "k": 8, "lr": 0.03, "reg": 15, "reg_scale": "vector"}
-QUICK_SVDPP |= {"reg_bias": 3, "start_std": 0.1, "epochs": 5}
+QUICK_SVDPP |= {"reg_bias": 3, "start_std": 0.1, "epochs": 6}
 
 
 def measure(rig: Rig, data: Datasets) -> None:
