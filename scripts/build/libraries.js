@@ -1,5 +1,5 @@
-// The few files in which the page's Python and NumPy differ from their releases.
-// Each spares the start-up some imports, and none changes a result.
+// The few places in which the page's Pyodide and NumPy differ from their releases.
+// Each spares the start-up some work, and none changes a result.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { strToU8, unzipSync, zipSync } from "fflate";
 
@@ -25,6 +25,25 @@ const CHANGES = /** @type {Record<string, { text: string, moved?: string }>} */ 
   "numpy/_core/_add_newdocs.py": { text: "" },
   "numpy/_core/_add_newdocs_scalars.py": { text: "" },
 });
+
+/**
+ * After each compiled module that it loads, Pyodide looks through every symbol for the unresolved
+ * ones. With these edits it keeps a list of them.
+ * @param {string} glue the text of pyodide.asm.mjs
+ */
+export function withQuickerLinking(glue) {
+  const edits = {
+    "var GOTHandler={": "var unresolved=[];$&",
+    'rtn=GOT[symName]=new WebAssembly.Global({value:"i32",mutable:true},-1)':
+      "$&;unresolved.push([symName,rtn])",
+    "of Object.entries(GOT))": "of unresolved=unresolved.filter(([,entry])=>entry.value==-1))",
+  };
+  for (const [before, after] of Object.entries(edits)) {
+    if (glue.split(before).length !== 2) throw new Error(`Pyodide has changed around ${before}`);
+    glue = glue.replace(before, after);
+  }
+  return glue;
+}
 
 /**
  * Writes the standard library and each wheel, with those changes, as `folder`/NAME.zip.

@@ -12,7 +12,7 @@ import {
 import { loadPyodide } from "pyodide";
 import { WHEELS } from "../setup.js";
 import { digest, whenChanged } from "../shell.js";
-import { writeLibraries } from "./libraries.js";
+import { withQuickerLinking, writeLibraries } from "./libraries.js";
 
 const OUT = "build/runtime";
 const PYODIDE = "node_modules/pyodide";
@@ -54,7 +54,8 @@ async function pack() {
     pack_runtime.main(*map(Path, ["/source", "/libraries", "/cache", "/out"]))
   `);
   // Some servers don't know .mjs.
-  copyFileSync(`${PYODIDE}/pyodide.asm.mjs`, `${OUT}/pyodide.js`);
+  const glue = readFileSync(`${PYODIDE}/pyodide.asm.mjs`, "utf8");
+  writeFileSync(`${OUT}/pyodide.js`, withQuickerLinking(glue));
   copyFileSync(`${PYODIDE}/pyodide.asm.wasm`, `${OUT}/pyodide.wasm`);
   const sizes = readdirSync(OUT).map((name) => [name, statSync(`${OUT}/${name}`).size]);
   writeFileSync(`${OUT}/sizes.json`, JSON.stringify(Object.fromEntries(sizes)));

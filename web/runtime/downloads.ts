@@ -20,12 +20,11 @@ export type Pack = (typeof PACKS)[number];
 export const START_BYTES = ["pyodide.wasm", ...PACKS].reduce((sum, name) => sum + sizeOf(name), 0);
 
 /** Tells of its bytes a few times a second. A body that comes up short fails as it is read. */
-export async function download(
+function counted(
   name: string,
-  cache: RequestCache,
+  response: Response,
   onBytes: (count: number) => void,
-): Promise<ReadableStream<Uint8Array<ArrayBuffer>>> {
-  const response = await fetch(urlOf(name), { cache });
+): ReadableStream<Uint8Array<ArrayBuffer>> {
   if (!response.ok || !response.body) throw new Error(`${name}: HTTP ${response.status}`);
   let [received, told, toldAt] = [0, 0, performance.now()];
   const tell = () => {
@@ -47,10 +46,24 @@ export async function download(
   );
 }
 
+/** Compiled from the response itself, its machine code is kept by the browser for later visits. */
+export async function compileWasm(cache: RequestCache, onBytes: (count: number) => void) {
+  const [name, type] = ["pyodide.wasm", "application/wasm"];
+  const response = await fetch(urlOf(name), { cache });
+  const whole = counted(name, response.clone(), onBytes).pipeTo(new WritableStream());
+  // Streaming compilation insists on this type, which some servers don't know.
+  const typed =
+    response.headers.get("Content-Type") === type
+      ? response
+      : new Response(response.body, { headers: { "Content-Type": type } });
+  const [module] = await Promise.all([WebAssembly.compileStreaming(typed), whole]);
+  return module;
+}
+
 /** One after another, in the order of need, so that Python boots while NumPy is on its way. */
 export async function* downloadPacks(cache: RequestCache, onBytes: (count: number) => void) {
   for (const name of PACKS) {
-    const body = await download(name, cache, onBytes);
+    const body = counted(name, await fetch(urlOf(name), { cache }), onBytes);
     const plain = body.pipeThrough(new DecompressionStream("gzip"));
     yield { name, zip: await new Response(plain).arrayBuffer() };
   }

@@ -2,7 +2,7 @@
 import { unzipSync } from "fflate";
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import { info } from "../../node_modules/pyodide/pyodide-lock.json";
-import { download, downloadNow, type Pack, urlOf } from "./downloads";
+import { compileWasm, downloadNow, type Pack, urlOf } from "./downloads";
 import type { Report } from "./protocol";
 
 type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
@@ -14,12 +14,7 @@ export async function startPython(
   report: (news: Report) => void,
 ): Promise<PyodideAPI> {
   const glue = import(/* @vite-ignore */ urlOf("pyodide.js"));
-  const wasm = download("pyodide.wasm", cache, (bytes) => report({ type: "loading", bytes }));
-  // Streaming compilation insists on this type, which some servers don't know.
-  const headers = { "Content-Type": "application/wasm" };
-  const compiled = WebAssembly.compileStreaming(
-    wasm.then((body) => new Response(body, { headers })),
-  );
+  const compiled = compileWasm(cache, (bytes) => report({ type: "loading", bytes }));
   const pyodide = await boot(glue, compiled, pack("start-stdlib.pack"));
   // Imports make many objects and no garbage, so collecting only wastes time.
   const folder = pyodide.runPython("import gc, site; gc.disable(); site.getsitepackages()[0]");

@@ -19,7 +19,7 @@ def _one_of(*words: str) -> Spec:
     return Spec("choice", "reading", words=words)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, eq=False, repr=False)  # only Settings is ever made
 class ReadOptions:
     layout: str | None = setting(None, _one_of("list", "grid"))
     swap: bool = setting(False, Spec("bool", "reading"))

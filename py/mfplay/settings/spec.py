@@ -15,7 +15,7 @@ _SWITCH = {"true": True, "on": True, "yes": True, "1": True, "": True}
 _SWITCH |= {"false": False, "off": False, "no": False, "0": False}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Spec:
     type: Literal["int", "float", "bool", "choice", "list", "text", "source"]
     group: Literal["data", "reading", "split", "model", "scoring", "page"]

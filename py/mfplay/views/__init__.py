@@ -17,7 +17,7 @@ from mfplay.steps import Steps
 Answer = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scene:
     """What one playground shows at the moment of the question."""
 
