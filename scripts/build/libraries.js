@@ -22,6 +22,7 @@ const CHANGES = /** @type {Record<string, { text: string, moved?: string }>} */ 
     moved: "numpy/random/_everything.py",
   },
   // These only attach docstrings, which the packs leave out anyway.
+  "_pyodide/docstring.py": { text: 'def get_cmeth_docstring(function): return ""' },
   "numpy/_core/_add_newdocs.py": { text: "" },
   "numpy/_core/_add_newdocs_scalars.py": { text: "" },
 });

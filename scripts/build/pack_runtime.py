@@ -116,8 +116,7 @@ def pack_engine(source: Path, pack_of: dict[str, str], out: Path) -> None:
 def compiled(name: str, content: bytes) -> tuple[str, bytes]:
     if not name.endswith(".py"):
         return name, content
-    # Pyodide reads its own docstrings as it starts. Elsewhere they are a third of the bytes.
-    return name + "c", bytecode(name, content, optimize=0 if "pyodide" in name else 2)
+    return name + "c", bytecode(name, content, optimize=2)  # docstrings are a third of the bytes
 
 
 def bytecode(name: str, source: bytes, optimize: int) -> bytes:
