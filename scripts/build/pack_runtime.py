@@ -73,6 +73,15 @@ def first_view_modules() -> set[str]:
     return {name for name in sys.modules if not name.startswith(("mfplay", "chardet"))}
 
 
+def first_survey() -> dict[int, object]:
+    from mfplay import split
+    from mfplay.models.survey import fingerprint, survey
+    from mfplay.steps import finish
+
+    train = split("films").train
+    return {fingerprint(train): finish(survey(train))}
+
+
 def pack_libraries(needed: set[str], archives: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     pack_of: dict[str, str] = {}
@@ -109,6 +118,7 @@ def pack_engine(source: Path, pack_of: dict[str, str], out: Path) -> None:
     for pack in ON_DEMAND.values():
         pack_of |= {module: pack for module in map(module_of, packs[pack]) if module}
     packs["start-engine"]["packs.json"] = json.dumps(pack_of).encode()
+    packs["start-engine"]["surveys.json"] = json.dumps(first_survey()).encode()
     for pack, files in packs.items():
         write_pack(out, pack, files)
 
