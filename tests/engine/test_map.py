@@ -34,6 +34,14 @@ def test_runs_agree(other):
     assert agreement(places(), places(**other)) > 0.5
 
 
+@pytest.mark.parametrize("k", [2, 8])
+@pytest.mark.parametrize("earlier", [{"epoch": 0}, {"epoch": 3}, {"seed": 1}, {"epochs": 2}])
+def test_the_picture_does_not_depend_on_what_was_drawn_before(k, earlier):
+    memory = {}
+    places(memory=memory, k=k, **earlier)
+    np.testing.assert_array_equal(places(memory=memory, k=k), places(k=k))
+
+
 def test_the_plane_is_nearly_the_principal_one():
     scene = scene_of()
     variances = np.linalg.eigvalsh(np.cov(scene.model.factors().q.T))

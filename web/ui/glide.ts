@@ -12,6 +12,10 @@ export class Glide {
 
   constructor(private readonly host: LitElement) {}
 
+  get arrived(): boolean {
+    return !this.frame;
+  }
+
   /** Within `close` of the target it stops. Targets of another `family` are taken at once. */
   towards(target: ArrayLike<number>, close: number, family: unknown = null): Float64Array {
     const now = performance.now();

@@ -93,13 +93,11 @@ def _placing(scene: Scene, factors: Factors, items: Ints) -> Steps[_Placing]:
     q, counts = factors.q, train.item_counts
     if q.shape[1] >= 2:
         sketch = yield from train.derived(sketch_items, scene.model.predicts_ratings)
-        last_seen = scene.memory.setdefault("map", sketch.copy())
         # With only two factors the plane has no room to turn over, and could only jump to its
-        # mirror image. So it follows the last picture instead.
-        plane = steady_plane(q[items], (last_seen if q.shape[1] == 2 else sketch)[items])
-        flat = plane.project(q[items])
-        unit = _radius(flat)
-        last_seen[items] = flat / unit
+        # mirror image. So every epoch is drawn on the axes of the last.
+        guide = (yield from _last_q(scene)) if q.shape[1] == 2 else q
+        plane = steady_plane(guide[items], sketch[items])._replace(centre=q[items].mean(axis=0))
+        unit = _radius(plane.project(q[items]))
         # A user is a direction: they like what lies further along it.
         return _Placing(
             "factors",
@@ -120,6 +118,18 @@ def _placing(scene: Scene, factors: Factors, items: Ints) -> Steps[_Placing]:
         lambda rows: (raw(q[rows], factors.item_bias[rows], counts[rows]) - centre) / half,
         lambda p, bias, n: (raw(p, bias, n) - centre) / half,
     )
+
+
+def _last_q(scene: Scene) -> Steps[Floats]:
+    """Kept, because a long run has to train again to get back to an epoch."""
+    last = (scene.run, min(scene.settings.epochs, len(scene.run.curve)))
+    known, q = scene.memory.get("map", (None, None))
+    if known != last:
+        factors = (yield from scene.run.history.model_at(last[1])).factors()
+        assert factors
+        q = factors.q
+        scene.memory["map"] = last, q
+    return np.asarray(q)
 
 
 def _radius(points: Floats) -> float:

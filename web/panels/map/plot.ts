@@ -69,6 +69,8 @@ export class MapPlot extends Part {
   private transform = zoomIdentity;
   private dots: Dot[] = [];
   private labelled = new Map<string, number | undefined>();
+  private firstRun?: number;
+  private labelledAfresh?: Points;
   private readonly zoom = zoom<SVGSVGElement, unknown>()
     .scaleExtent([1, 40])
     // A plain wheel or one finger scrolls the page, until the user has zoomed in.
@@ -190,6 +192,7 @@ export class MapPlot extends Part {
       Math.max(3.5, 115 / Math.sqrt(items.length)) * this.transform.k ** 0.3,
     );
     const focus = [...(chosen ? [chosen] : []), ...near];
+    this.forgetTheWayHere(points);
     const labels = this.labels(people, focus, items.filter(stands));
     return svg`<g fill="none" stroke-linecap="round">
         <path d=${dotPath(users)} stroke="var(--muted)" stroke-width="4" stroke-linecap="square" opacity="0.4" />
@@ -213,6 +216,17 @@ export class MapPlot extends Part {
           : svg`<text class="halo axis" x="10" y="18">${t("map.axis.bias")}</text>
             <text class="halo axis" x=${width - 38} y=${height - (this.partial ? 24 : 9)} text-anchor="end">${t(`map.axis.${points.kind}`)}</text>`
       }`;
+  }
+
+  /** Which epochs a visit happened to draw depends on timing. Its titles must not. */
+  private forgetTheWayHere(points: Points): void {
+    const { run, training, player } = this.store;
+    this.firstRun ??= run?.number;
+    const ended = run?.number === this.firstRun && !training.busy.value && player.following;
+    const still = this.glides.item.arrived && this.glides.frame.arrived;
+    if (!ended || !still || this.labelledAfresh === points) return;
+    this.labelledAfresh = points;
+    this.labelled.clear();
   }
 
   /** Well-known items far from the crowd say the most. A title that is showing keeps its place. */
