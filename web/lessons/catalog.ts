@@ -1,5 +1,4 @@
 // The built-in lessons in teaching order, and their texts, which load a language at a time.
-import type { Store } from "../state/store";
 
 type Texts = Record<string, string>;
 
@@ -14,9 +13,4 @@ const languages = import.meta.glob<Texts>("./texts/*.json", { import: "default" 
 export async function lessonTexts(lang: string): Promise<Texts> {
   const files = ["en", lang].map((each) => languages[`./texts/${each}.json`]?.());
   return Object.assign({}, ...(await Promise.all(files)));
-}
-
-/** The lessons that were taken to the end since the page opened. */
-export function finished(store: Store) {
-  return store.kept<string[]>("lessons-finished", []);
 }

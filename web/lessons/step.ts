@@ -3,7 +3,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import { define, Part } from "../ui/part";
 import { View } from "../ui/view";
 import { answers, knobs } from "./actions";
-import { finished, LESSONS } from "./catalog";
+import { LESSONS } from "./catalog";
+import { markFinished } from "./finished";
 import "./chart";
 import { figureNamed, mentions } from "./format";
 import "./rotation";
@@ -156,13 +157,13 @@ class LessonStep extends Part {
   }
 
   private next(): [label: string, go: () => void] {
-    const { store, session } = this;
+    const { session } = this;
     const index = session.index.value + 1;
     if (index < session.lesson.value.steps.length)
       return ["lesson.next", () => session.goTo(index)];
     const following = LESSONS.includes(session.name) && LESSONS[LESSONS.indexOf(session.name) + 1];
     const finish = () => {
-      finished(store).value = [...finished(store).peek(), session.name];
+      if (LESSONS.includes(session.name)) markFinished(session.name);
       session.leave(following || null);
     };
     return [following ? "lesson.next-lesson" : "lesson.finish", finish];

@@ -1,6 +1,7 @@
 // The menu of lessons, and a box for a teacher's own.
 import { css, html } from "lit";
-import { finished, LESSONS, lessonTexts } from "../../lessons/catalog";
+import { LESSONS, lessonTexts } from "../../lessons/catalog";
+import { isFinished } from "../../lessons/finished";
 import { Part } from "../../ui/part";
 
 export default class LessonsDialog extends Part {
@@ -44,7 +45,7 @@ export default class LessonsDialog extends Part {
       <button aria-pressed=${name === store.choices.value.lesson} @click=${() => this.open(name)}>
         <span class="number muted figures">${n + 1}</span>
         <span><strong>${texts[`${name}.title`]}</strong>
-          <span class="finished small" ?hidden=${!finished(store).value.includes(name)}>${t("lesson.finished")}</span></span>
+          <span class="finished small" ?hidden=${!isFinished(name)}>${t("lesson.finished")}</span></span>
         <span class="small muted">${texts[`${name}.summary`]}</span>
       </button>
     </li>`;
