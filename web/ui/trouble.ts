@@ -52,6 +52,15 @@ export function waiting(store: Store, progress: Progress, cancel?: () => void): 
   </div>`;
 }
 
+/** A failure, or a question with its answers. */
+export function problemBox(store: Store, problem: Message, note = "", waysOut: unknown = nothing) {
+  const asks = isQuestion(problem);
+  return html`<div class="status ${asks ? "asks" : "wrong"}">
+    <p role="alert" class=${asks ? "" : "problem"}>${plainly(store, problem)} ${note}</p>
+    ${answers(store, problem)} ${waysOut}
+  </div>`;
+}
+
 /** How the files that are being tried are getting on. `more` is a further way out of a failure. */
 export function trialStatus(store: Store, more: unknown = nothing): TemplateResult | undefined {
   const intake = intakeOf(store);
@@ -60,12 +69,9 @@ export function trialStatus(store: Store, more: unknown = nothing): TemplateResu
   if (!problem) return undefined;
   const asks = isQuestion(problem);
   const again = intake.draft.value && PASSING.test(problem.key);
-  return html`<div class="status ${asks ? "asks" : "wrong"}">
-    <p role="alert" class=${asks ? "" : "problem"}>${plainly(store, problem)}
-      ${store.run && !asks ? store.t("intake.kept") : nothing}</p>
-    ${answers(store, problem)}
+  const waysOut = html`
     ${again ? html`<button class="primary" @click=${() => intake.change({})}>${store.t("status.retry")}</button>` : nothing}
     ${more}
-    <button class="quiet" @click=${() => intake.dismiss()}>${store.t(asks ? "cancel" : "intake.dismiss")}</button>
-  </div>`;
+    <button class="quiet" @click=${() => intake.dismiss()}>${store.t(asks ? "cancel" : "intake.dismiss")}</button>`;
+  return problemBox(store, problem, store.run && !asks ? store.t("intake.kept") : "", waysOut);
 }

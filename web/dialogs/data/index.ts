@@ -6,7 +6,7 @@ import { intakeOf } from "../../state/intake";
 import { dataTitle } from "../../state/settings";
 import { input } from "../../ui/fields";
 import { Part } from "../../ui/part";
-import { answers, isQuestion, plainly, trialStatus, waiting } from "../../ui/trouble";
+import { isQuestion, problemBox, trialStatus, waiting } from "../../ui/trouble";
 import { View } from "../../ui/view";
 import { options } from "./options";
 import { place, placeFiles, SLOTS } from "./placing";
@@ -141,11 +141,7 @@ export default class YourData extends Part {
   private runProblem() {
     const { store } = this;
     const problem = store.training.problem.value;
-    if (!problem) return nothing;
-    const asks = isQuestion(problem);
-    return html`<div class="status ${asks ? "asks" : "wrong"}">
-      <p role="alert" class=${asks ? "" : "problem"}>${plainly(store, problem)}</p>${answers(store, problem)}
-    </div>`;
+    return problem ? problemBox(store, problem) : nothing;
   }
 
   private choose(slot?: string): void {
