@@ -30,6 +30,14 @@ export class TableSwitch {
   }
 }
 
+/** Writes evenly spaced ticks with the decimals that their step needs: 0.95, 1.00, 1.05. */
+export function tickFormat(locale: Locale, ticks: number[]): (tick: number) => string {
+  const [first = 0, second] = ticks;
+  if (second === undefined) return (tick) => locale.number(tick);
+  const decimals = Math.ceil(-Math.log10(Math.abs(second - first)) - 1e-6);
+  return (tick) => locale.number(tick, Math.min(12, Math.max(0, decimals)));
+}
+
 /** Grid lines from `left` to `right`, each with its number. */
 export function yAxis(
   locale: Locale,
@@ -38,11 +46,10 @@ export function yAxis(
   [left, right]: [number, number],
 ): TemplateResult[] {
   const ticks = y.ticks(count);
-  const step = Math.abs((ticks[1] ?? 1) - (ticks[0] ?? 0));
-  const decimals = Math.min(8, Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)));
+  const format = tickFormat(locale, ticks);
   return ticks.map(
     (tick) => svg`<path d="M${left} ${y(tick)}H${right}" stroke="var(--grid)" />
-      <text x=${left - 7} y=${y(tick) + 4} text-anchor="end">${locale.number(tick, decimals)}</text>`,
+      <text x=${left - 7} y=${y(tick) + 4} text-anchor="end">${format(tick)}</text>`,
   );
 }
 

@@ -3,7 +3,7 @@ import { scaleLinear, scaleLog } from "d3-scale";
 import { line } from "d3-shape";
 import { css, html, nothing, svg } from "lit";
 import { type Box, Labels } from "./chart-labels";
-import { cornerStyles, LETTER, spread, TableSwitch, yAxis } from "./chart-parts";
+import { cornerStyles, LETTER, spread, TableSwitch, tickFormat, yAxis } from "./chart-parts";
 import { Glide } from "./glide";
 import { define, Part } from "./part";
 import { Size } from "./size";
@@ -78,6 +78,7 @@ export class LineChart extends Part {
       .filter((tick) => !chart.x.whole || Number.isInteger(tick));
     if (chart.x.log) xTicks = thinned(xTicks, most);
     const { locale } = this.store;
+    const format = chart.x.log ? (n: number) => locale.number(n) : tickFormat(locale, xTicks);
     const pick = (event: PointerEvent) => {
       if (event.buttons)
         chart.onPick?.(x.invert(event.clientX - this.getBoundingClientRect().left));
@@ -92,7 +93,7 @@ export class LineChart extends Part {
       <path d="M${left} ${bottom}H${right}" stroke="var(--edge)" />
       ${xTicks.map(
         (tick) => svg`<path d="M${x(tick)} ${bottom}v4" stroke="var(--edge)" />
-          <text x=${x(tick)} y=${bottom + 17} text-anchor="middle">${locale.number(tick)}</text>`,
+          <text x=${x(tick)} y=${bottom + 17} text-anchor="middle">${format(tick)}</text>`,
       )}
       <g clip-path="url(#plot)" fill="none" stroke-linejoin="round" stroke-linecap="round">
         ${chart.rules?.map((rule) => svg`<path d="M${left} ${y(rule.y)}H${right}" stroke="var(--muted)" stroke-dasharray="2 4" />`)}

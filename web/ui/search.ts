@@ -16,7 +16,8 @@ export class Search extends Part {
     Part.styles,
     css`
       :host { position: relative; }
-      input { width: 100%; font-size: 13px; }
+      input { width: 100%; font-size: 13px; text-overflow: ellipsis; }
+      input:placeholder-shown::-webkit-search-cancel-button { display: none; }
       ul, p {
         position: absolute; z-index: 3; top: calc(100% + 4px); left: 0; width: max(100%, 260px);
         padding: 4px; list-style: none; font-size: 13px; border-radius: 9px;

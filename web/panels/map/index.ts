@@ -16,10 +16,10 @@ export default class MapPanel extends Part {
     Part.styles,
     css`
       :host { display: grid; height: var(--map-height); gap: 6px; grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr); }
-      header { display: flex; align-items: center; gap: 8px; }
+      header { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 8px; }
       h2 { margin-inline-end: auto; white-space: nowrap; }
       header button { font-size: 13px; }
-      mf-search { flex: 0 1 170px; }
+      mf-search { flex: 1 1 104px; min-width: 0; max-width: 170px; }
       footer { height: var(--map-footer, 72px); overflow: auto; font-size: 12px; }
       ul { display: flex; flex-wrap: wrap; gap: 0 4px; padding: 0; list-style: none; }
       li { max-width: 100%; }

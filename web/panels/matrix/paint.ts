@@ -10,6 +10,7 @@ import { frameOf, GAP, MATRIX_HEIGHT } from "./viewport";
 
 const SHADES = 32;
 const LETTER_WIDTH = 6.2;
+const FAMILY = '"MF Inter", system-ui, sans-serif';
 
 export function layoutOf(width: number, view: Window) {
   const frame = frameOf(width, !!view.factors);
@@ -96,10 +97,15 @@ export class Painter {
     align: CanvasTextAlign = "center",
     font = "11px",
   ): void {
-    this.pen.font = `${font} "MF Inter", system-ui, sans-serif`;
+    this.pen.font = `${font} ${FAMILY}`;
     this.pen.fillStyle = this.colour(token);
     this.pen.textAlign = align;
     this.pen.fillText(text, x, y);
+  }
+
+  private widthOf(text: string, font: string): number {
+    this.pen.font = `${font} ${FAMILY}`;
+    return this.pen.measureText(text).width;
   }
 
   /** With as many decimals as the cell has room for. */
@@ -248,9 +254,11 @@ export class Painter {
       view.userNames.forEach((entry, n) => {
         label(entry, Math.floor(right / 5.8), n === row, "right", right, top + (n + 0.5) * down);
       });
-      this.write(t("matrix.users"), Math.max(0, right - 30), top - 9, "--muted", "left", "10px");
-    } else
-      this.write(t("matrix.users"), Math.max(0, right - 30), top + 8, "--muted", "left", "10px");
+    }
+    // A word that is wider than the column of names goes above the headings of P.
+    const overhang = Math.max(0, this.widthOf(t("matrix.users"), "10px") - right);
+    const heading = top - (overhang > 2 ? 22 : 9);
+    this.write(t("matrix.users"), right + overhang, heading, "--muted", "right", "10px");
     if (!view.itemNames || across < 12) {
       this.write(t("matrix.items"), left, bottom - 10, "--muted", "left", "10px");
       return;

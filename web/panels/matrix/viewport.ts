@@ -10,7 +10,7 @@ export const CLOSEST = 28;
 /** No size depends on k, so that nothing moves while its slider does. */
 export function frameOf(width: number, hasFactors: boolean) {
   const narrow = width < 480;
-  const names = narrow ? 30 : 44;
+  const names = narrow && hasFactors ? 30 : 50;
   const [pWidth, qHeight] = hasFactors ? [narrow ? 81 : 114, 72] : [0, 0];
   const left = names + pWidth + (hasFactors ? GAP : 0);
   return { narrow, pWidth, qHeight, left, room: width - left - (narrow ? 2 : 36) };

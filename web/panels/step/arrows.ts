@@ -3,6 +3,7 @@ import { extent, max, range } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { html, nothing, svg } from "lit";
 import type { Store } from "../../state/store";
+import { tickFormat } from "../../ui/chart-parts";
 
 type Point = [number, number];
 const [SIZE, MARGIN] = [320, 34];
@@ -63,10 +64,11 @@ export function arrows(
   ];
   const grid = (d: string, at: number) =>
     svg`<path d=${d} stroke=${at ? "var(--grid)" : "var(--faint)"} />`;
+  const format = tickFormat(locale, x.ticks(4)); // both axes have the same step
   return html`<figure>
     <svg data-chart="step" role="img" aria-label=${t("step.arrows")} viewBox="0 0 ${SIZE} ${SIZE}">
-      ${x.ticks(4).map((at) => svg`${grid(`M${x(at)} 0V${SIZE - 18}`, at)}<text class="tick" x=${x(at)} y=${SIZE - 6} text-anchor="middle">${locale.number(at)}</text>`)}
-      ${y.ticks(4).map((at) => svg`${grid(`M0 ${y(at)}H${SIZE}`, at)}<text class="tick" x="5" y=${y(at) - 3}>${locale.number(at)}</text>`)}
+      ${x.ticks(4).map((at) => svg`${grid(`M${x(at)} 0V${SIZE - 18}`, at)}<text class="tick" x=${x(at)} y=${SIZE - 6} text-anchor="middle">${format(at)}</text>`)}
+      ${y.ticks(4).map((at) => svg`${grid(`M0 ${y(at)}H${SIZE}`, at)}<text class="tick" x="5" y=${y(at) - 3}>${format(at)}</text>`)}
       ${moves.map(({ side, from }, n) => {
         const tip = tips[n] as Point;
         return svg`<g class=${side}><g opacity="0.6">${arrow(origin, from, 1.5, "4 3")}</g>${arrow(origin, tip, 2.2)}</g>

@@ -25,6 +25,7 @@ export interface Tables {
 
 export const ROWS = 16;
 const [ROW_HEIGHT, HEADER, BIAS_WIDTH, GAP] = [20, 20, 40, 8];
+const LETTER_WIDTH = 7.2;
 
 export class HeatMap extends Part {
   static override properties = { side: {}, tables: { attribute: false } };
@@ -60,10 +61,15 @@ export class HeatMap extends Part {
     const { store, side } = this;
     const { k, limit, biasLimit } = this.tables;
     const { width } = this.size;
-    const names = side === "user" ? 76 : Math.min(150, 0.34 * width);
+    const needed = Math.max(...table.rows.map(({ label }) => nameOf(store, side, label).length));
+    // Room for four digits at least, so that the columns hold still from one page to the next.
+    const letters = Math.min(
+      Math.floor(Math.min(150, 0.34 * width) / LETTER_WIDTH),
+      side === "user" ? Math.max(needed, nameOf(store, side, "0000").length) : Infinity,
+    );
+    const names = letters * LETTER_WIDTH + 4;
     const left = names + BIAS_WIDTH + GAP;
     const step = Math.min(56, (width - left - 1) / Math.max(k, 1));
-    const letters = Math.floor(names / 7.2);
     const cell = (value: number, share: number, x: number, size: number) => svg`
       <rect x=${x} width=${size > 8 ? size - 1 : size + 0.3} height=${ROW_HEIGHT - 1} rx=${size > 8 ? 2 : 0}
         fill=${diverging(share, store.appearance.dark.value)} />
