@@ -47,6 +47,18 @@ def test_svd_imputed_equals_the_svd_of_the_filled_matrix(seed, shape, k, fill):
     np.testing.assert_allclose(model.fold_in(*own_ratings(train, 0)).scores, scores[0], atol=1e-5)
 
 
+def test_svd_imputed_is_exact_at_a_large_k_with_no_large_eigenproblem(monkeypatch):
+    sizes, eigh = [], np.linalg.eigh
+    monkeypatch.setattr(np.linalg, "eigh", lambda matrix: sizes.append(len(matrix)) or eigh(matrix))
+    train = random_ratings(0, 500, 400, density=0.1)
+    known = np.ix_(train.user_counts > 0, train.item_counts > 0)
+    U, S, Vt = np.linalg.svd(np.nan_to_num(dense(train)[known]), full_matrices=False)
+    scores = fitted(train, model="svd-imputed", k=100, fill="zero").scores(np.arange(500))
+    np.testing.assert_allclose(scores[known], U[:, :100] * S[:100] @ Vt[:100], atol=1e-5)
+    assert len(sizes) > 1
+    assert max(sizes) == 212
+
+
 def test_svd_imputed_finds_a_repeated_singular_value_every_time():
     ids, values = np.arange(120), np.array([5.0] * 6 + [1.0, 2.0] * 57)
     names = Catalog([str(n) for n in ids])
