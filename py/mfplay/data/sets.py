@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Ints, order_by, ranges
+from mfplay.arrays import Ints, order_by, ranges, starts_of
 from mfplay.data.ratings import Catalog, Ratings
 from mfplay.steps import Steps
 
@@ -20,6 +20,27 @@ class Sets(NamedTuple):
         sizes = self.sizes[owners]
         place = np.arange(len(owners)).repeat(sizes)
         return place, self.members[ranges(self.starts[owners], sizes)]
+
+
+class Lines(NamedTuple):
+    """Like `Sets`, for work that needs each rating's value too. It takes twice the memory."""
+
+    starts: Ints  # line a is `starts[a]:starts[a + 1]` of the other two
+    others: Ints  # rising, within a line
+    ratings: Ints  # positions in the training set
+
+    @classmethod
+    def of(cls, own: Ints, other: Ints, counts: Ints) -> "Lines":
+        order = order_by(own, other)
+        return cls(starts_of(counts), other[order], order)
+
+    def line(self, index: int) -> slice:
+        return slice(self.starts[index], self.starts[index + 1])
+
+    def spans(self, indexes: Ints) -> tuple[Ints, Ints]:
+        """Where each of these lines starts, and its length."""
+        starts = self.starts[indexes]
+        return starts, self.starts[indexes + 1] - starts
 
 
 def collect(owner: Ints, member: Ints, shape: tuple[int, int]) -> Steps[Sets]:
@@ -38,6 +59,13 @@ def rated_items(train: Ratings) -> Steps[Sets]:
 
 def raters(train: Ratings) -> Steps[Sets]:
     return collect(train.item, train.user, (len(train.items), len(train.users)))
+
+
+def rating_lines(train: Ratings) -> Steps[tuple[Lines, Lines]]:
+    """By user, and by item."""
+    by_user = Lines.of(train.user, train.item, train.user_counts)
+    yield None
+    return by_user, Lines.of(train.item, train.user, train.item_counts)
 
 
 def tag_names(catalog: Catalog) -> list[str]:

@@ -3,8 +3,7 @@
 import numpy as np
 
 from mfplay.arrays import Floats, Ints
-from mfplay.models.base import FOLD_IN_CHARGES, Model
-from mfplay.models.penalties import bias_penalty, factor_penalty
+from mfplay.models.base import Model
 
 _LEAST_SLACK = 1e-6  # of 1 − h. Below it, the division would magnify rounding errors.
 
@@ -18,12 +17,7 @@ def vectors_without_each(model: Model, items: Ints, values: Floats) -> Floats | 
     factors = model.factors()
     if factors is None or type(model).fold_in is not Model.fold_in:
         return None
-    biased = model.settings.biases or "biases" not in model.uses
-    counts = np.array([max(len(items) - 1, FOLD_IN_CHARGES * biased)])
-    design = np.column_stack([np.ones((len(items), int(biased))), factors.q[items]])
-    penalty = factor_penalty(model.settings, counts).repeat(design.shape[1])
-    penalty[:biased] = bias_penalty(model.settings, counts)
-    target = values - factors.mean - factors.item_bias[items]
+    design, target, penalty = model.fold_in_problem(factors, items, values, len(items) - 1)
     gram = design.T @ design
     if penalty.min() <= 1e-9 * gram.trace():
         return None
@@ -31,4 +25,4 @@ def vectors_without_each(model: Model, items: Ints, values: Floats) -> Floats | 
     x, slack = target @ moves, 1 - np.vecdot(design, moves)
     if slack.min() < _LEAST_SLACK:
         return None
-    return np.asarray(x - moves * ((target - design @ x) / slack)[:, None])[:, int(biased) :]
+    return np.asarray(x - moves * ((target - design @ x) / slack)[:, None])[:, 1:]

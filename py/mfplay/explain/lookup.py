@@ -54,10 +54,9 @@ def find_ratings(
     """A newcomer's items and values."""
     found: dict[int, float] = {}
     # A small sample may not reach the ends of its scale, so only the absurd is refused.
-    low, high = train.scale
-    slack = max(high - low, abs(high))
-    low = low - slack if settings.rating_min is None else settings.rating_min
-    high = high + slack if settings.rating_max is None else settings.rating_max
+    least, most = train.scale
+    slack = max(most - least, abs(most))
+    low, high = settings.rating_scale((least - slack, most + slack))
     if train.source.kind != "ratings":
         low, high = 0, 1e12
     for name, given in ratings:
@@ -67,12 +66,9 @@ def find_ratings(
         except (TypeError, ValueError):
             value = math.nan
         if not low <= value <= high:
+            low, high = settings.rating_scale(train.scale)
             raise PlaygroundError(
-                "error.rating.value",
-                name=str(name),
-                value=str(given),
-                low=train.scale[0] if settings.rating_min is None else low,
-                high=train.scale[1] if settings.rating_max is None else high,
+                "error.rating.value", name=str(name), value=str(given), low=low, high=high
             )
         if item in found:
             raise PlaygroundError("error.rating.twice", name=train.items.labels[item])

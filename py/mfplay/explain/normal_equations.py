@@ -6,7 +6,6 @@ import numpy as np
 
 from mfplay.arrays import Floats, Ints
 from mfplay.models.als import Als
-from mfplay.models.penalties import bias_penalty, factor_penalty
 from mfplay.models.row_groups import Side
 
 
@@ -39,10 +38,7 @@ def problem_of(before: Als, after: Als, side: Side, row: int) -> Problem:
         ratings = np.flatnonzero(train.item == row)
         others, old, new = train.user[ratings], before.item_rows[row], after.item_rows[row]
         fixed, bias = after.user_rows[others], after.factors().user_bias[others]
-    count = np.array([len(ratings)])
-    penalty = factor_penalty(after.settings, count).repeat(len(unknowns))
-    if after.biased:
-        penalty[:1] = bias_penalty(after.settings, count)
+    penalty = after.penalty(np.array([len(ratings)]))[0]
     rating = train.value[ratings]
     weight = np.ones(len(ratings)) if train.weight is None else train.weight[ratings]
     design, target = fixed[:, unknowns], rating - after.mean - bias

@@ -80,9 +80,8 @@ class Replay:
 
         def rule(batch: Batch) -> None:
             model.rule(batch)
-            seen.append(
-                (batch.old.copy(), batch.new)
-            )  # `new` stays in the log, and is finished later
+            # `new` is not copied: its biases are finished after the rule, where it lies in the log.
+            seen.append((batch.old.copy(), batch.new))
 
         finish(model.batches.run([number], table, rule))
         ratings, _, batches, rounds = model.schedule

@@ -66,7 +66,7 @@ class Als(FactorModel):
         own = self.user_rows if side == "user" else self.item_rows
         unknowns = self.unknowns(side)
         vectors, offsets = self.fixed_side(side)
-        penalty = self.penalty(side)
+        penalty = self.penalty(self.train.user_counts if side == "user" else self.train.item_counts)
         root_weight = None if self.train.weight is None else padded(np.sqrt(self.train.weight))
         solved = np.zeros((len(own), len(unknowns)))
         for group in groups:
@@ -92,10 +92,10 @@ class Als(FactorModel):
         bias = factors.item_bias if side == "user" else factors.user_bias
         return padded(other.take(self.unknowns(side), 1)), padded(self.mean + bias)
 
-    def penalty(self, side: Side) -> Floats:
-        """rows × unknowns"""
-        counts = self.train.user_counts if side == "user" else self.train.item_counts
-        penalty = factor_penalty(self.settings, counts)[:, None].repeat(len(self.unknowns(side)), 1)
+    def penalty(self, counts: Ints) -> Floats:
+        """rows × unknowns, for rows with these numbers of ratings."""
+        width = self.biased + self.settings.k
+        penalty = factor_penalty(self.settings, counts)[:, None].repeat(width, 1)
         if self.biased:
             penalty[:, 0] = bias_penalty(self.settings, counts)
         return penalty

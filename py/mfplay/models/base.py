@@ -108,16 +108,27 @@ class Model(ABC):
         factors = self.factors()
         if factors is None:
             return Newcomer(np.full(len(self.train.items), self.train.mean))
-        offsets = factors.mean + factors.item_bias
+        design, target, penalty = self.fold_in_problem(factors, items, values, len(items))
+        [x] = solve_ridge(design[None], target[None], penalty[None])
+        scores = factors.mean + factors.item_bias + x[0] + factors.q @ x[1:]
+        return Newcomer(scores, float(x[0]), x[1:])
+
+    def fold_in_problem(
+        self, factors: Factors, items: Ints, values: Floats, count: int
+    ) -> tuple[Floats, Floats, Floats]:
+        """The design, target and penalty of a ridge regression for (b_u, p_u).
+
+        λ is charged for `count` ratings. Without biases, b_u has a column of zeros and so stays 0.
+        """
         biased = self.settings.biases or "biases" not in self.uses
         # A per-rating λ hardly restrains one or two ratings. Without biases there is no sensible
         # prediction to shrink towards.
-        counts = np.array([max(len(items), FOLD_IN_CHARGES * biased)])
+        counts = np.array([max(count, FOLD_IN_CHARGES * biased)])
         design = np.column_stack([np.full(len(items), float(biased)), factors.q[items]])
         penalty = factor_penalty(self.settings, counts).repeat(design.shape[1])
-        penalty[:1] = bias_penalty(self.settings, counts)
-        [x] = solve_ridge(design[None], (values - offsets[items])[None], penalty[None])
-        return Newcomer(offsets + x[0] + factors.q @ x[1:], float(x[0]), x[1:])
+        if biased:
+            penalty[:1] = bias_penalty(self.settings, counts)
+        return design, values - (factors.mean + factors.item_bias[items]), penalty
 
     def clipped(self, predictions: Floats) -> Floats:
         """Predictions as they are shown and scored. Ranking uses the unclipped ones."""

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from mfplay.arrays import Floats, Ints, order_by, ranges, repeated, stable_order, starts_of
 from mfplay.data.ratings import Ratings
+from mfplay.data.sets import Lines, rating_lines
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models.biases import baseline
 from mfplay.models.row_groups import Side
-from mfplay.models.similarity import Lines, Measure
+from mfplay.models.similarity import Measure
 from mfplay.steps import Progress, Steps
 
 KEPT_BYTES = 64_000_000
@@ -154,7 +155,7 @@ def build_lists(train: Ratings, side: Side, measure: Measure) -> Steps[Neighbour
     shared = train.item_counts if side == "user" else train.user_counts
     if (pairs := int(np.square(shared, dtype=np.int64).sum())) > MOST_PAIRS:
         raise PlaygroundError("error.knn.too-large", pairs=pairs, limit=MOST_PAIRS)
-    by_user, by_item = yield from train.derived(_build_lines)
+    by_user, by_item = yield from train.derived(rating_lines)
     values = train.value
     if measure.of_residuals:
         biases = yield from baseline(train)
@@ -164,9 +165,3 @@ def build_lists(train: Ratings, side: Side, measure: Measure) -> Steps[Neighbour
     yield None
     yield from lists.keep()
     return lists
-
-
-def _build_lines(train: Ratings) -> Steps[tuple[Lines, Lines]]:
-    by_user = Lines.of(train.user, train.item, train.user_counts)
-    yield None
-    return by_user, Lines.of(train.item, train.user, train.item_counts)

@@ -28,6 +28,7 @@ class Round(NamedTuple):
 def build_rounds(rows: Ints, batches: list[slice], n_rows: int) -> Steps[list[Round]]:
     """`rows` and `batches` are as in Schedule."""
     size = min(_ROUND_SIZE, len(rows) / _FEWEST_ROUNDS)
+    # A batch opens a new round if the ratings before it have passed another multiple of `size`.
     before = np.cumsum([0, *(part.stop - part.start for part in batches[:-1])])
     firsts = np.flatnonzero(np.diff(before // size, prepend=-1)).tolist()
     place, rounds = np.arange(n_rows), []

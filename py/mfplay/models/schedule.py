@@ -63,7 +63,7 @@ def _first_free_batch(users: list[int], items: list[int], n_rows: int) -> list[i
     batches = []
     for u, i in zip(users, items, strict=True):
         either = taken[u] | taken[i]
-        free = ~either & (either + 1)
+        free = ~either & (either + 1)  # the lowest bit that is not set
         taken[u] |= free
         taken[i] |= free
         batches.append(free.bit_length())

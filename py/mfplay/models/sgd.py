@@ -66,10 +66,10 @@ class Sgd(FactorModel):
         train, settings = self.train, self.settings
         # A row's penalty is spread evenly over its ratings.
         counts = np.concatenate([train.user_counts, train.item_counts]).clip(1)
-        same = settings.reg_scale == "rating"
+        per_rating = settings.reg_scale == "rating"
         reg = (
             np.full(len(counts), settings.reg)
-            if same
+            if per_rating
             else factor_penalty(settings, counts) / counts
         )
         reg_bias = reg if settings.reg_bias == "same" else bias_penalty(settings, counts) / counts

@@ -8,30 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, order_by, starts_of, totals
+from mfplay.arrays import Floats, Ints, totals
 
 _ROUNDING = 1e-11  # anything smaller, against 1, is the rounding error of a true zero
-
-
-class Lines(NamedTuple):
-    """Ratings sorted by row, or by column. Line a is `starts[a]:starts[a + 1]` of the others."""
-
-    starts: Ints
-    others: Ints  # rising, within a line
-    ratings: Ints  # positions in the training set
-
-    @classmethod
-    def of(cls, own: Ints, other: Ints, counts: Ints) -> "Lines":
-        order = order_by(own, other)
-        return cls(starts_of(counts), other[order], order)
-
-    def line(self, index: int) -> slice:
-        return slice(self.starts[index], self.starts[index + 1])
-
-    def spans(self, indexes: Ints) -> tuple[Ints, Ints]:
-        """Where each of these lines starts, and its length."""
-        starts = self.starts[indexes]
-        return starts, self.starts[indexes + 1] - starts
 
 
 class Measure(NamedTuple):

@@ -87,7 +87,7 @@ def relevance(fitted: Fitted, value: str) -> str:
 def unused(fitted: Fitted) -> list[Message]:
     """What this run learns from, and no other library takes."""
     train, model = fitted.split.train, fitted.settings.model
-    has_start = train.source.start and model != "nmf" and "start_std" in fitted.model.uses
+    has_start = train.source.start and "start_std" in fitted.model.uses
     found = {
         "weights": train.weight is not None and model in ("sgd", "als", "svdpp", "timesvdpp"),
         "start": has_start or (model == "als" and fitted.settings.start_from == "ratings"),
