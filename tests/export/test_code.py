@@ -88,7 +88,8 @@ def test_surprise_gets_about_the_same_error(small, capsys, settings, within):
     [
         ("plays", {"model": "ials"}, 0.03),
         ("films", {"model": "ials", "confidence": "linear", "k": 6, "top_n": 5}, 0.03),
-        ("plays", {"model": "bpr"}, 0.4),  # It samples differently, as the script says.
+        ("plays", {"model": "bpr"}, 0.05),
+        ("films", {"model": "bpr"}, 0.05),
     ],
 )
 def test_implicit_ranks_about_as_well(capsys, data, settings, within):

@@ -36,8 +36,14 @@ _CHOSEN = """\
 chosen = train.select(train.value > 0)
 feedback = matrix(chosen, np.ones(len(chosen)))"""
 
+_FIT = "model.fit(feedback, show_progress=False)"
+
+_POPULARITY = """\
+# Held against items drawn by popularity, a score learns ln(chance of a choice / popularity).
+# Adding ln(popularity) to the item's bias, its last column, leaves the chance that we rank by.
+model.item_factors[:, -1] += np.log(chosen.item_counts.clip(1))"""
+
 _SCORE = """\
-model.fit(feedback, show_progress=False)
 if relevant.nnz:
     print("held-out NDCG", ndcg_at_k(model, seen, relevant, K={n}, show_progress=False))"""
 
@@ -63,6 +69,7 @@ def write(fitted: Fitted, files: Choices) -> Script:
         feedback,
         'threadpool_limits(1, "blas")  # implicit runs its own threads\n'
         + call(f"model = {name}", arguments),
+        *([_FIT, _POPULARITY] if settings.model == "bpr" else [_FIT]),
         _SCORE.format(n=min(settings.top_n, len(fitted.split.train.items))),
     ]
     stated = [Message(f"code.differs.{key}") for key in differences] + unused(fitted)
