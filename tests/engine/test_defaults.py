@@ -53,6 +53,17 @@ def test_noise_is_not_fitted(model, reg_scale, shape):
     assert fitted.heldout_rmse[-1] < fitted.baselines["biases"] + 0.005
 
 
+@conventions
+def test_nmf_stops_early_on_sparse_noise_only(reg_scale):
+    noise = mfplay.split(planted(21, 1500, 600, 9000, taste=0.15, noise=1.3))
+    usual, long = (
+        mfplay.fit(*noise, model="nmf", reg_scale=reg_scale, **chosen).heldout_rmse[-1]
+        for chosen in ({}, {"epochs": 50})
+    )
+    assert usual < long - 0.05
+    assert against_baseline(mfplay.fit("music", model="nmf", reg_scale=reg_scale)) < 0.8
+
+
 @both
 @pytest.mark.parametrize("scale", [(0, 1), (1, 10), (-10, 10), (0, 100)])
 @pytest.mark.parametrize("chosen", [{}, {"reg_scale": "vector"}, {"biases": False}])

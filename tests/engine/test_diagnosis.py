@@ -41,6 +41,8 @@ def error(fitted):
         ("films", ALS | {"epochs": 1}, "underfitting.epochs", {"epochs": 4}),
         ("films", ALS | {"start_std": 0}, "underfitting.start", {"start_std": 0.1}),
         ("films", ALS | {"biases": False, "k": 1}, "underfitting.biases", {"biases": True}),
+        ("films", {"model": "svd-imputed"}, "level.filled", {"model": "sgd"}),
+        ("films", {"model": "nmf", "train_share": 0.3}, "level.nmf", {"model": "sgd"}),
     ],
 )
 def test_the_verdict_fits_and_its_advice_helps(data, settings, verdict, advice):
@@ -64,6 +66,12 @@ def test_a_wide_gap_is_no_fault_where_the_gain_carries_over(model, verdict):
     fitted = mfplay.fit(*SPLITS["miniature"], model=model)
     assert fitted.train_rmse[-1] < 0.3 * error(fitted)
     assert fitted.diagnosis.key == f"diagnosis.{verdict}"
+
+
+@pytest.mark.parametrize(("model", "verdict"), [("sgd", "behind"), ("bpr", "level")])
+def test_only_a_rating_model_is_told_to_try_a_ranking_model(model, verdict):
+    fitted = mfplay.fit(*SPLITS["films"], model=model, metric="ndcg", epochs=1)
+    assert fitted.diagnosis.key == f"diagnosis.ranking.{verdict}"
 
 
 def test_overfitting_names_the_best_epoch():

@@ -144,6 +144,15 @@ def test_defaults_beat_popular(model, data):
     assert report.ranking["ndcg"] > 1.3 * report.popular["ndcg"]
 
 
+def test_bpr_stays_near_popular_where_users_have_few_choices():
+    usual, bold = (
+        mfplay.fit("films", model="bpr", train_share=0.15, **chosen).evaluate()
+        for chosen in ({}, {"lr": 0.05, "reg": 0.05})
+    )
+    assert usual.ranking["ndcg"] > 0.9 * usual.popular["ndcg"]
+    assert bold.ranking["ndcg"] < 0.75 * usual.popular["ndcg"]
+
+
 @pytest.mark.parametrize("model", ["ials", "bpr"])
 @pytest.mark.parametrize("odd", [{"k": 0}, {"k": 0, "biases": False}, {"k": 30, "reg": 0},
                                  {"start_std": 0, "reg": 0}, {"reg": 1}])  # fmt: skip

@@ -46,7 +46,8 @@ def diagnose(
     if settings.model in ("mean", "biases", "popular"):
         return Message(f"diagnosis.{settings.model}")
     if not is_error:
-        verdict = "ahead" if gain > margin else "behind"
+        behind = "behind" if model_class(settings.model).predicts_ratings else "level"
+        verdict = "ahead" if gain > margin else behind
         return Message(
             f"diagnosis.ranking.{verdict}", score=round(last.heldout, 3), level=round(level, 3)
         )
@@ -61,6 +62,8 @@ def _verdict(curve: Sequence[Epoch], best: Epoch, settings: Settings, level: flo
     heldout = [epoch.heldout or 0 for epoch in curve]
     gain, remedy = level - heldout[-1], "" if "reg" in uses else ".k"
     ahead = gain > margin
+    lately = max(0, len(curve) - 1 - max(1, len(curve) // 4))
+    train_fell, heldout_fell = train[lately] - train[-1], heldout[lately] - heldout[-1]
 
     rises = [after - before for before, after in pairwise(train[len(train) // 2 :])]
     if "lr" in uses and max(rises, default=0) > margin and min(rises) < 0:
@@ -68,16 +71,16 @@ def _verdict(curve: Sequence[Epoch], best: Epoch, settings: Settings, level: flo
     # Overfitting needs both: the held-out error climbs while the training error falls.
     if heldout[-1] - (best.heldout or 0) > margin and train[-1] < (best.train or 0):
         return "overfitting" + remedy
+    if settings.model == "nmf" and settings.k and gain < -margin and heldout_fell < margin:
+        return "level.nmf"
     # A gap is normal. It is too wide if little of the gain in training carries over.
     close = train[-1] / heldout[-1] if heldout[-1] else 1
     carried = gain / (level - train[-1]) if train[-1] < 0.85 * level else 1
     if "k" in uses and ((close < 0.78 and carried < 0.1) or (close < 0.45 and carried < 0.33)):
         return ("gap" if ahead else "memorizing") + remedy
     if "epochs" not in uses:
-        return "good" if ahead else "level." + ("k" if "k" in uses else "other")
+        return "good" if ahead else "level.filled" if "fill" in uses else "level.other"
 
-    lately = max(0, len(curve) - 1 - max(1, len(curve) // 4))
-    train_fell, heldout_fell = train[lately] - train[-1], heldout[lately] - heldout[-1]
     if ahead:
         taking_off = gain < 3 * margin and train_fell > 2 * margin and heldout_fell > 0
         return "improving" if heldout_fell > margin or taking_off else "good"

@@ -9,6 +9,7 @@ from mfplay.arrays import Floats, Ints, chunks, gather, random_stream
 from mfplay.data.ratings import Ratings
 from mfplay.data.sets import collect
 from mfplay.models.base import Newcomer
+from mfplay.models.defaults import BY_HAND, tail_share
 from mfplay.models.factor_model import FactorModel
 from mfplay.settings import Choices, Settings
 from mfplay.steps import Steps, at_once
@@ -80,6 +81,9 @@ class Bpr(FactorModel):
     def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:
         # λ falls as ratings grow in number. So does γ, as each epoch then takes more steps.
         shrink = float(np.clip((20_000 / len(train)) ** 0.75, 0.3, 1))
+        if len(train) >= BY_HAND and tail_share(train) > 0.5:
+            # So few choices a row teach mostly noise, and large steps blur what is popular.
+            shrink /= 4
         rate = round(0.05 * shrink, 3)
         return at_once({"k": 16, "lr": rate, "reg": rate, "epochs": 50})
 

@@ -2,6 +2,9 @@
 
 Ratings c times as large need factors √c times as large, a λ c times as large, and steps c times
 as small. So every rule here is a multiple of the residuals' spread.
+
+With huge ratings, the λ or γ that the factors need is *out of reach* of its setting. The factors
+then start at zero, where they stay, and only the biases learn.
 """
 
 import math
@@ -13,10 +16,13 @@ from mfplay.models.survey import MOST_FACTORS, Survey, survey
 from mfplay.settings import SPECS, Choices
 from mfplay.steps import Steps
 
+BY_HAND = 1000  # fewer ratings than this are an exercise, which expects the textbook's method
 _ORDINARY_SPAN = 5.0  # up to five stars, one λ suits both factors and biases
 _LEAST_LR = SPECS["lr"].low
+_BIASES_ONLY_LR = 0.005
 _LONGEST_STEP = 0.25  # γ × weight × error: no single rating may throw its vectors far
-_LONG_TAIL = 0.1  # of the ratings, by or of a row that has fewer than ten
+_LONG_TAIL = 0.1  # see `tail_share`
+_FAINT = 0.1  # see `Survey.structure`
 _FEWEST_EPOCHS, _MOST_EPOCHS = 15, 120
 
 
@@ -24,14 +30,13 @@ def als_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
     found = yield from survey(train)
     weight, _ = _weights(train)
     reg = weight * _reg(found, chosen, share=0.7)
-    # Where no allowed λ could hold the factors back, they start at zero and so stay there.
-    too_large = _biased(chosen) and reg > 2 * SPECS["reg"].high
+    out_of_reach = _biased(chosen) and reg > 2 * SPECS["reg"].high
     return _tidy(
         k=_factors(found),
         reg=reg,
         reg_bias=weight * _reg_bias(found),
         epochs=15,
-        start_std=0 if too_large else _start_std(found),
+        start_std=0 if out_of_reach else _start_std(found),
     )
 
 
@@ -45,25 +50,25 @@ def sgd_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
     # Training goes as far as γ × epochs. Cleaner and sparser ratings take longer to fit.
     distance = 2.1 * found.edge["rating"] / (found.spread * math.sqrt(_noise_share(found)))
 
-    faint = 0 < found.structure < 0.1
-    if faint and _reg_scale(chosen) == "rating" and _tail_share(train) > _LONG_TAIL:
+    faint = 0 < found.structure < _FAINT
+    if faint and _reg_scale(chosen) == "rating" and tail_share(train) > _LONG_TAIL:
         # Rarely rated rows raise λ past a faint pattern, and never unlearn their random start.
         # So start small, and let stopping early do more of λ's work.
         reg, start_std, lr, distance = reg / 2, start_std / 3, lr / 2, distance * 0.6
 
-    too_large = lr < _LEAST_LR * weight / 2
-    if too_large:
-        # No allowed γ is small enough for factors. At zero they stay still, and the biases learn.
-        start_std, lr = 0.0, 0.005
+    out_of_reach = lr < _LEAST_LR * weight / 2
+    if out_of_reach:
+        start_std, lr = 0.0, _BIASES_ONLY_LR
+
     if biased:
-        # A bias's step does not scale with the ratings.
-        lr = min(lr, 0.02, _LONGEST_STEP * weight / heaviest)
+        lr = min(lr, 0.02, _LONGEST_STEP * weight / heaviest)  # a bias's step does not scale
         bias_distance = 0.7 / found.bias_reg  # stopping here shrinks the biases about as λ would
-        if too_large or not found.structure:
+        if found.structure and not out_of_reach:
+            distance = max(distance, bias_distance)
+        else:  # the factors can add nothing, so suit the biases
             start_std, distance = start_std / 10, bias_distance
-            if ordinary:  # the biases share this λ, and the full one would flatten them
+            if ordinary:  # they share this λ, and the full one would flatten them
                 reg = min(reg, 0.08 if _reg_scale(chosen) == "rating" else found.bias_reg / 2)
-        distance = max(distance, bias_distance)
 
     lr = max(min(lr, distance / _FEWEST_EPOCHS) / weight, _LEAST_LR)
     shared = ordinary or "reg" in chosen or "lr" in chosen
@@ -75,6 +80,16 @@ def sgd_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
         epochs=min(max(distance / (lr * weight), _FEWEST_EPOCHS), _MOST_EPOCHS),
         start_std=start_std,
     )
+
+
+def nmf_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
+    per_vector, epochs = _reg_scale(chosen) == "vector", 50
+    # λ shrinks μ too, so it has to stay too small to keep noise out of rarely rated rows, or, if it
+    # is charged once for each vector, out of any. Where noise prevails, stopping early does that.
+    if (per_vector or tail_share(train) > _LONG_TAIL) and len(train) >= BY_HAND:
+        found = yield from survey(train)
+        epochs = 10 if found.structure < _FAINT else epochs
+    return _tidy(k=15, reg=(1.5 if per_vector else 0.08) * float(train.value.std()), epochs=epochs)
 
 
 def _reg(found: Survey, chosen: Choices, share: float) -> float:
@@ -97,7 +112,8 @@ def _step(found: Survey, offset: float, heaviest: float) -> float:
     return min(jitter / (found.spread + offset / 8), safe)
 
 
-def _tail_share(train: Ratings) -> float:
+def tail_share(train: Ratings) -> float:
+    """The share of ratings whose user has fewer than ten, plus the share whose item has."""
     counts = np.concatenate([train.user_counts, train.item_counts])
     return float(counts[counts < 10].sum() / len(train))
 

@@ -9,6 +9,7 @@ from mfplay.arrays import Floats, Ints, totals
 from mfplay.data.ratings import Ratings
 from mfplay.models.base import Model, Newcomer
 from mfplay.models.biases import baseline
+from mfplay.models.defaults import BY_HAND
 from mfplay.models.neighbour_lists import build_lists
 from mfplay.models.newcomers import newcomer_bias
 from mfplay.models.row_groups import Side, build_row_groups
@@ -17,8 +18,6 @@ from mfplay.models.survey import survey
 from mfplay.models.votes import Raters, Votes
 from mfplay.settings import Choices
 from mfplay.steps import Steps, finish
-
-_BY_HAND = 1000  # fewer ratings than this are an exercise, which expects the textbook's formula
 
 
 class Neighbours(NamedTuple):
@@ -59,7 +58,7 @@ class Knn(Model):
     @classmethod
     def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:
         """Damping where noise prevails. Whoever names a variant gets it as it was published."""
-        if len(train) < _BY_HAND or chosen.keys() & {"similarity", "shrinkage", "centre"}:
+        if len(train) < BY_HAND or chosen.keys() & {"similarity", "shrinkage", "centre"}:
             return {}
         found = yield from survey(train)
         return {"damping": round(0.25 * max(1 - 2 * found.structure, 0.0), 2)}

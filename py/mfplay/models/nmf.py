@@ -5,11 +5,12 @@ import numpy as np
 from mfplay.arrays import Floats, Ints, gather, random_stream
 from mfplay.data.ratings import Ratings
 from mfplay.models.base import Newcomer
+from mfplay.models.defaults import nmf_defaults
 from mfplay.models.factor_model import FactorModel
 from mfplay.models.penalties import factor_penalty
 from mfplay.models.row_groups import Side, build_row_groups, padded
-from mfplay.settings import SPECS, Choices, Settings
-from mfplay.steps import Steps, at_once
+from mfplay.settings import Choices, Settings
+from mfplay.steps import Steps
 
 _FOLD_IN_UPDATES = 50
 
@@ -39,15 +40,7 @@ class Nmf(FactorModel):
 
     @classmethod
     def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:
-        # Errors grow with the square of the scale and ‖p‖² with the scale, so λ has to follow it.
-        reg = (1.5 if chosen.get("reg_scale") == "vector" else 0.08) * float(train.value.std())
-        return at_once(
-            {
-                "k": 15,
-                "epochs": 50,
-                "reg": float(f"{np.clip(reg, SPECS['reg'].low, SPECS['reg'].high):.2g}"),
-            }
-        )
+        return nmf_defaults(train, chosen)
 
     def formulas(self) -> dict[str, str]:
         reg = "λ n_{u}" if self.settings.reg_scale == "rating" else "λ"
