@@ -4,6 +4,8 @@ import warnings
 from collections.abc import Callable
 from time import perf_counter
 
+import numpy as np
+
 from mfplay.data.ratings import Ratings
 from mfplay.data.sources import open_ratings
 from mfplay.data.splits import Split, make_split
@@ -24,6 +26,7 @@ def load(data: Data = "films", **settings: object) -> Ratings:
     if data is None:  # Unlike an unset setting, this is a slip: the films are not what was meant.
         raise PlaygroundError("error.read.object", file="None")
     given = {"data": data, **settings}
+    _check_positions(*given.values())
     objects = {
         name: given.pop(name)
         for name in names_in("data")
@@ -35,6 +38,7 @@ def load(data: Data = "films", **settings: object) -> Ratings:
 def split(data: Data, heldout: Data | None = None, **settings: object) -> Split:
     """The training and the held-out ratings, as `split`, `heldout_share` and `split_seed` say."""
     fixed = heldout if isinstance(heldout, Ratings) else None
+    _check_positions(fixed)
     ratings = load(data, heldout=heldout if fixed is None else None, **settings)
     return make_split(ratings, updated(check(settings)), fixed)
 
@@ -66,3 +70,18 @@ def fit(
     model = finish(run.history.model_at(len(run.curve)))
     baselines = finish(baseline_levels(parts, resolved, "rmse"))
     return Fitted(resolved, parts, model, run.curve, baselines, diagnosis, run.diverged_at, seconds)
+
+
+def _check_positions(*given: object) -> None:
+    """Ratings may have been put together by hand, and the models take their positions on trust."""
+    for ratings in given:
+        if isinstance(ratings, Ratings):
+            for positions, catalog in (ratings.user, ratings.users), (ratings.item, ratings.items):
+                if not _are_positions(positions, len(ratings), len(catalog)):
+                    raise PlaygroundError("error.positions")
+
+
+def _are_positions(array: object, count: int, size: int) -> bool:
+    if not isinstance(array, np.ndarray) or array.shape != (count,) or array.dtype.kind not in "iu":
+        return False
+    return not count or bool(array.min() >= 0 and array.max() < size)

@@ -52,7 +52,10 @@ def _runs(first: Ints, lengths: Ints, step: int) -> Ints:
 
 
 def gather(table: NDArray[T], rows: Ints) -> NDArray[T]:
-    """`table[rows]`, five times as fast in the browser. It does not check that the rows exist."""
+    """`table[rows]`, five times as fast in the browser. A row past either end wraps round.
+
+    So positions from outside are checked where they come in: see `api.load`.
+    """
     return table.take(rows, 0, mode="wrap")
 
 
