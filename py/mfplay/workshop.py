@@ -23,8 +23,9 @@ class Workshop:
         """Keeps the data in use: read again, it would lie in memory twice."""
         self.library.release()
         self._runs.clear()
-        self._garbage = 0
         gc.collect()
+        # A panel's question may hold a run a little longer, so the next run collects again.
+        self._garbage = BUDGET_BYTES + 1
 
     def run_for(self, choices: Choices) -> Steps[tuple[Settings, Run]]:
         if self.library.release():

@@ -104,7 +104,7 @@ def test_a_hidden_tab_goes_on_and_shows_what_happened(browser, site, tmp_path):
         tab.hide()
         tab.evaluate("requestAnimationFrame(() => { window.drawn = true })")
         assert result_of(choose(k=4, epochs=5))["heldoutRmse"] == rmse(k=4, epochs=5)
-        tab.evaluate_in_worker(f"({CAP_MEMORY})(10)")
+        tab.evaluate_in_worker(f"({CAP_MEMORY})(20)")  # room for the trainer and a few epochs
         tab.evaluate("events.length = 0")
         assert NO_MEMORY in result_of(choose(k=200), "mf-error")["message"]
         assert tab.evaluate("events.filter(e => e.type === 'mf-epoch').length") > 1
