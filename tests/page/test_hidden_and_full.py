@@ -1,24 +1,48 @@
 """A tab that is really hidden, and a Python that really runs out of memory."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 import mfplay
 from browser import installed_chromium
 from chromium import start_chromium
+from static_server import Handler, serve
 
-# Refuses to grow by more than this, as a browser does when the device has none left to give.
-CAP_MEMORY = """megabytes => {
-  const memory = WebAssembly.Memory.prototype;
-  const grow = memory.grow;
-  let cap;
-  memory.grow = function (pages) {
-    cap ??= this.buffer.byteLength + megabytes * 1e6;
-    if (this.buffer.byteLength + pages * 65536 > cap) throw new RangeError("full");
-    return grow.call(this, pages);
+# Python's heap grows in large steps, so how much of it is free differs from run to run.
+# This takes all but so much, and refuses to grow, as a browser does when the device has no more.
+LEAVE_FREE = """megabytes => {
+  const left = allocator.malloc(megabytes * 1e6);
+  WebAssembly.Memory.prototype.grow = () => { throw new RangeError("full") };
+  while (allocator.malloc(250_000));
+  allocator.free(left);
+}"""
+EXPOSE_ALLOCATOR = """{
+  const instantiate = WebAssembly.instantiate;
+  WebAssembly.instantiate = async (...args) => {
+    const made = await instantiate(...args);
+    if (made.exports?.malloc) self.allocator = made.exports;
+    return made;
   };
 }"""
 NO_MEMORY = "There is not enough memory"
+
+
+@pytest.fixture
+def site():
+    class Exposing(Handler):
+        def do_GET(self):
+            if "/assets/worker-" not in self.path:
+                return super().do_GET()
+            self.send_response(200)
+            self.send_header("Content-Type", "text/javascript")
+            self.end_headers()
+            script = Path(self.translate_path(self.path)).read_bytes()
+            return self.wfile.write(EXPOSE_ALLOCATOR.encode() + script)
+
+    with serve(handler=Exposing) as url:
+        yield url
 
 
 def write_ratings(path, users, each):
@@ -62,7 +86,7 @@ def test_running_out_of_memory_loses_nothing(visit, site, tmp_path):
     selected = playground.panel("map").get_by_role("button", name="Clear the selection")
     expect(selected).to_be_visible()
     [worker] = page.workers
-    worker.evaluate(CAP_MEMORY, 20)
+    worker.evaluate(LEAVE_FREE, 36)
 
     # The first epochs fit, and the history of the later ones does not.
     assert NO_MEMORY in playground.set(k=200, epochs=30, wait="mf-error")["message"]
@@ -104,7 +128,7 @@ def test_a_hidden_tab_goes_on_and_shows_what_happened(browser, site, tmp_path):
         tab.hide()
         tab.evaluate("requestAnimationFrame(() => { window.drawn = true })")
         assert result_of(choose(k=4, epochs=5))["heldoutRmse"] == rmse(k=4, epochs=5)
-        tab.evaluate_in_worker(f"({CAP_MEMORY})(20)")  # room for the trainer and a few epochs
+        tab.evaluate_in_worker(f"({LEAVE_FREE})(24)")  # room for the trainer and a few epochs
         tab.evaluate("events.length = 0")
         assert NO_MEMORY in result_of(choose(k=200), "mf-error")["message"]
         assert tab.evaluate("events.filter(e => e.type === 'mf-epoch').length") > 1
