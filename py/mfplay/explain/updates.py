@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints
+from mfplay.arrays import Bools, Floats, Ints
 from mfplay.data.ratings import Ratings
 from mfplay.models.batches import Batch, Batches, Rates
 from mfplay.models.rounds import build_rounds
@@ -68,12 +68,14 @@ class Replay:
         yield from model.batches.run(self._round_order[done : turns.min()], table, model.rule)
         self._paused = int(turns.min()), table.copy()
         updates: dict[int, Update] = {}
+        wanted = np.zeros(len(self.order), np.bool_)
+        wanted[ratings] = True
         for number in self._round_order[turns.min() : turns.max() + 1]:
-            updates |= self._watch(number, table, ratings)
+            updates |= self._watch(number, table, wanted)
             yield None
         return {at: updates[n] for at, n in zip(positions, ratings.tolist(), strict=True)}
 
-    def _watch(self, number: int, table: Floats, wanted: Ints) -> dict[int, Update]:
+    def _watch(self, number: int, table: Floats, wanted: Bools) -> dict[int, Update]:
         """Runs one round, and returns its updates of the wanted ratings."""
         model, seen = self.start, []
         assert model.batches
@@ -86,7 +88,7 @@ class Replay:
         finish(model.batches.run([number], table, rule))
         ratings, _, batches, rounds = model.schedule
         visited = np.concatenate([ratings[batches[n]] for n in rounds[number].batches])
-        found = np.isin(visited, wanted)
+        found = wanted[visited]
         old, new = (np.concatenate(rows)[found] for rows in zip(*seen, strict=True))
         return dict(zip(visited[found].tolist(), map(Update, old, new), strict=True))
 
