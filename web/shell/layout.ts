@@ -29,7 +29,9 @@ export const layoutStyles = css`
   .field { display: grid; grid-template-columns: minmax(0, 1fr) auto; align-items: center; gap: 0 8px; }
   .field input[type="text"] { width: 78px; min-height: 26px; padding: 1px 7px; text-align: end; }
   .field input[type="range"] { grid-column: 1 / -1; }
-  .field select { max-width: 130px; }
+  /* A long choice goes under its label, where it can be read whole. */
+  .field:has(select) { display: flex; flex-wrap: wrap; gap: 4px 8px; }
+  .field select { max-width: 100%; margin-inline-start: auto; }
   .field .unused { line-height: 26px; }
   .field:has(.unused) label { color: var(--muted); }
   .more .stack { gap: 8px; padding-top: 8px; font-size: 13px; }
@@ -90,5 +92,8 @@ export const layoutStyles = css`
     .top button:first-of-type { margin-inline-start: -8px; }
     .top select { margin-inline-start: auto; }
     .readout { flex-basis: 100%; margin: 0; }
+  }
+  @container (max-width: 360px) {
+    .page, .page.few { --map-footer: 112px; }
   }
 `;
