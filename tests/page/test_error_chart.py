@@ -27,3 +27,14 @@ def test_no_label_covers_a_curve(visit):
         expect(playground.page.get_by_text("epoch {epochs} of".format(**settings))).to_be_visible()
         expect(chart.locator("text.halo")).to_have_count(3)  # two baselines and the best epoch
         assert chart.evaluate(COVERING) == [], settings
+
+
+def test_a_far_worse_last_run_leaves_the_axis_to_this_one(visit):
+    playground = visit("model=svd-imputed&fill=zero", reduced_motion="reduce")
+    chart = playground.page.locator('[data-chart="error"]')
+    expect(chart).to_contain_text("2.0")
+    playground.set(fill="mean")
+    expect(chart).to_contain_text("0.90")
+    expect(chart).not_to_contain_text("last run")
+    playground.set(fill="item-mean")
+    expect(chart).to_contain_text("last run")

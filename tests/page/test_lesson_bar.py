@@ -69,6 +69,8 @@ def test_the_first_two_lessons_from_the_menu(visit):
     playground.slider("Factors (k)").press("ArrowRight")
     playground.slider("Factors (k)").press("ArrowRight")
     says(playground, "biases 0.579, and biases with factors 0.369. So the biases make 51%")
+    says(playground, "The dotted line, at 0.619,")
+    expect(playground.panel("error")).to_contain_text("biases 0.619")
     heights.add(page.locator("mf-lessons").bounding_box()["height"])
     for part in (playground.slider("Epochs"), playground.panel("error")):
         expect(part).to_be_in_viewport(ratio=1)
@@ -86,6 +88,12 @@ def test_the_first_two_lessons_from_the_menu(visit):
     settings = page.locator("mf-playground").evaluate("element => element.settings")
     assert (settings["theme"], settings["panels"]) == ("dark", "error,map")
     assert "lesson" not in settings
+
+    page.reload()
+    playground.click("Lessons")
+    expect(page.locator("li:has(.finished:visible) strong")).to_have_text(
+        ["A prediction is a dot product"]
+    )
 
 
 def test_rotation_and_the_simulations_on_a_phone(visit):

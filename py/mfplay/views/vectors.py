@@ -45,7 +45,7 @@ def ends(scene: Scene, first: int, count: int) -> Steps[list[Answer]]:
     answer = []
     for factor in range(factors.q.shape[1])[first : first + count]:
         order = known[factors.q[known, factor].argsort(kind="stable")]
-        low, high = end(order[:size], factor), end(order[::-1][:size], factor)
+        low, high = end(order[:-size][:size], factor), end(order[::-1][:size], factor)
         answer.append({"factor": factor, "low": low, "high": high})
     return answer
 

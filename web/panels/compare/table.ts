@@ -45,7 +45,7 @@ export class CompareTable extends Part {
       tr > :first-child { position: sticky; left: 0; width: 32%; padding-inline-start: 0; background: var(--paper); }
       tr > :last-child { width: 30px; padding: 0; color: var(--muted); }
       tbody tr:has(button.name) { cursor: pointer; }
-      tbody tr:has(button.name):hover > * { background: var(--wash); }
+      tbody tr:has(button.name):hover, tbody tr:has(button.name):hover > * { background: var(--wash); }
       .name, button.name:hover:enabled {
         display: flex; gap: 8px; align-items: center; width: 100%; min-width: 150px; min-height: 38px;
         padding: 0 2px; border: 0; background: none; text-align: start; line-height: 1.3; outline-offset: -2px;

@@ -56,6 +56,7 @@ export default class ErrorPanel extends Part {
     }
     const levels = { ...run?.levels, noise: metric === "rmse" ? run?.data.noise : null };
     const rules = levelRules(this.store, levels);
+    const shown = isError(metric) ? withoutFarGhosts(lines, rules) : lines;
     const best = !stepless && curvePoints(curve, "heldout").find(([x]) => x === outcome?.bestEpoch);
     return {
       name: "error",
@@ -68,9 +69,9 @@ export default class ErrorPanel extends Part {
       },
       y: {
         label: scoreAxis(this.store, metric, Number(run?.settings["top-n"])),
-        domain: extent(lines, rules, isError(metric)),
+        domain: extent(shown, rules, isError(metric)),
       },
-      lines,
+      lines: shown,
       rules,
       marks: best
         ? [{ at: best, colour: "var(--heldout)", label: t("error.best", { epoch: best[0] }) }]
@@ -82,6 +83,14 @@ export default class ErrorPanel extends Part {
       onPick: stepless ? undefined : (x) => player.goTo(Math.round(x)),
     };
   }
+}
+
+/** A last run that was far worse throughout would flatten this one against its baselines. */
+function withoutFarGhosts(lines: Line[], rules: { y: number }[]): Line[] {
+  const own = lines.flatMap((line) => (line.ghost ? [] : line.points.map(([, y]) => y)));
+  if (!own.length) return lines;
+  const far = 2 * Math.max(...own, ...rules.map((rule) => rule.y));
+  return lines.filter((line) => !line.ghost || line.points.some(([, y]) => y <= far));
 }
 
 /** Room for every line, in round steps so that the axis seldom moves. */
