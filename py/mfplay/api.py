@@ -64,7 +64,7 @@ def fit(
     seconds = perf_counter() - began
 
     levels = finish(baseline_levels(parts, resolved, resolved.metric))
-    diagnosis = diagnose(run.curve, resolved, levels, run.diverged_at)
+    diagnosis = diagnose(run.curve, resolved, levels, run.diverged_at, len(parts.heldout))
     if run.diverged_at:
         warnings.warn(str(diagnosis), RuntimeWarning, stacklevel=2)
     model = finish(run.history.model_at(len(run.curve)))

@@ -72,7 +72,7 @@ class Experiment:
         return {
             "bestEpoch": best and best.epoch,
             "divergedAt": diverged_at,
-            "diagnosis": diagnose(curve, settings, levels, diverged_at),
+            "diagnosis": diagnose(curve, settings, levels, diverged_at, len(run.split.heldout)),
             "seconds": sum(run.seconds[: settings.epochs]),
         }
 

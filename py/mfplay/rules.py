@@ -66,7 +66,7 @@ def try_rule(
         warnings.warn(str(diagnosis), RuntimeWarning, stacklevel=2)
     else:
         levels = finish(baseline_levels(split, resolved, resolved.metric))
-        diagnosis = diagnose(run.curve, resolved, levels, None)
+        diagnosis = diagnose(run.curve, resolved, levels, None, len(split.heldout))
     yours = replace(
         built_in,
         model=finish(run.history.model_at(len(run.curve))),

@@ -21,6 +21,9 @@ import mfplay
         ("tune miniature --model als --reg 2", "--reg has no effect: the sweep"),
         ("fit miniature --heldout-share 0.5", "--heldout-share has no effect: the held-out"),
         ("fit miniature --split user", "--split has no effect: the held-out"),
+        ("fit worked --model als --start-from ratings", "--start-from has no effect: the start"),
+        ("fit worked --k 3 --start-std 3", "The start file gives 2 of the 3 factors."),
+        ("fit worked --k 1", "The start file gives 2 factors, and k is 1."),
         ("fit worked --start-std 3", "--start-std has no effect: the start factors"),
     ],
 )
@@ -145,3 +148,8 @@ def test_min_ratings_is_a_count_in_python_too():
     for ask in fitted.recommend, lambda **options: fitted.similar(genres="Drama", **options):
         with pytest.raises(mfplay.PlaygroundError, match="min-ratings must be a whole number"):
             ask(min_ratings=-1)
+
+
+def test_a_switch_with_a_value_is_told_how_to_be_written(cli):
+    outcome = cli("fit", "worked", "--shuffle=false")
+    assert outcome.status == 2 and "Write --shuffle or --no-shuffle." in outcome.err

@@ -82,3 +82,10 @@ def test_overfitting_names_the_best_epoch():
 
 def test_nothing_is_claimed_without_heldout_ratings():
     assert mfplay.fit("music", heldout_share=0, epochs=2).diagnosis.key == "diagnosis.unscored"
+
+
+def test_a_lead_on_a_handful_of_ratings_is_not_called_a_good_fit():
+    train, heldout = SPLITS["music"]
+    for count, verdict in (20, "good"), (19, "few"):
+        fitted = mfplay.fit(train, heldout.select(slice(count)), model="knn-user")
+        assert fitted.diagnosis.key == f"diagnosis.{verdict}"

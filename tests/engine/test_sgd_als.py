@@ -199,3 +199,12 @@ def test_a_start_from_ratings_that_tell_no_item_apart_stays_random():
         for how in ("ratings", "random")
     )
     assert (start == drawn).all()
+
+
+def test_a_start_from_the_ratings_helps_without_biases_and_yields_to_a_start_file():
+    def first_sweep(data, how, **settings):
+        return mfplay.fit(data, model="als", epochs=1, start_from=how, **settings).heldout_rmse[0]
+
+    assert first_sweep("films", "ratings", biases=False, start_std=1) < 0.9
+    assert first_sweep("films", "random", biases=False, start_std=1) > 1.5
+    assert first_sweep("miniature", "ratings") == first_sweep("miniature", "random")

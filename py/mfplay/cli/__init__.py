@@ -3,6 +3,7 @@
 import argparse
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -16,6 +17,8 @@ from mfplay.messages import Message, PlaygroundError
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if switch := re.match(r"argument (--[\w-]+)/(--no-[\w-]+): ignored explicit", message):
+            message = f"{switch[1]} takes no value. Write {switch[1]} or {switch[2]}."
         self.exit(2, f"{self.prog}: {message}\nSee {self.prog} --help.\n")
 
 

@@ -14,6 +14,10 @@ def print_notes(train: Ratings, model: str, given: Choices, swept: Collection[st
     """What was noticed in the files, and each flag that changes nothing."""
     for note in train.source.notes:
         print(printable(note), file=sys.stderr)
+    start, k = train.source.start, given.get("k")
+    if start and isinstance(k, int) and k != start.k and "start_std" in model_class(model).uses:
+        key = "note.start.more" if start.k > k else "note.start.fewer"
+        print(Message(key, given=start.k, k=k), file=sys.stderr)
     for name, key in _idle(train, model, given, swept):
         flag = "--" + "no-" * (given[name] is False) + public(name)
         print(Message(key, flag=flag, model=model), file=sys.stderr)
@@ -32,10 +36,16 @@ def _idle(
         # A sweep divides the training ratings again, as `split` says.
         elif fixed and value and (name == "heldout_share" or (name == "split" and not swept)):
             yield name, "note.unused.fixed"
-        elif (
-            name == "start_std"
-            and start
-            and start.users.keys() >= set(train.users.ids)
-            and start.items.keys() >= set(train.items.ids)
-        ):
+        elif (name == "start_from" and start) or (name == "start_std" and _all_given(train, given)):
             yield name, "note.unused.start"
+
+
+def _all_given(train: Ratings, given: Choices) -> bool:
+    """Whether the start file leaves nothing to draw at random."""
+    start = train.source.start
+    return bool(
+        start
+        and int(str(given.get("k", 0))) <= start.k
+        and start.users.keys() >= set(train.users.ids)
+        and start.items.keys() >= set(train.items.ids)
+    )

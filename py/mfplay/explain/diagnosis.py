@@ -10,6 +10,7 @@ from mfplay.settings import Settings
 from mfplay.settings.table import ERRORS
 
 _NOTICEABLE = 0.004  # as a share of the baseline's score
+_ENOUGH_HELDOUT = 20  # ratings, to call a fit good
 
 
 def best_epoch(curve: Sequence[Epoch], metric: str) -> Epoch | None:
@@ -23,6 +24,7 @@ def diagnose(
     settings: Settings,
     levels: dict[str, float | None],
     diverged_at: int | None,
+    n_heldout: int,
 ) -> Message:
     uses = model_class(settings.model).uses
     if diverged_at:
@@ -53,6 +55,8 @@ def diagnose(
         )
 
     verdict = _verdict(curve, best, settings, level)
+    if verdict == "good" and n_heldout < _ENOUGH_HELDOUT:
+        verdict = "few"
     return Message(f"diagnosis.{verdict}", epoch=best.epoch, gain=float(f"{gain:.2g}"))
 
 

@@ -35,7 +35,7 @@ def open_experiment(where: Where) -> Fitted:
     levels = finish(baseline_levels(split, settings, settings.metric))
     diagnosis = Message("diagnosis.unscored")  # The page can save a run at its start.
     if curve or diverged_at:
-        diagnosis = diagnose(curve, settings, levels, diverged_at)
+        diagnosis = diagnose(curve, settings, levels, diverged_at, len(split.heldout))
     baselines = finish(baseline_levels(split, settings, "rmse"))
     return Fitted(settings, split, model, curve, baselines, diagnosis, diverged_at, saved.seconds)
 

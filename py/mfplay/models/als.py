@@ -43,18 +43,20 @@ class Als(FactorModel):
         start one factor as each item's mean rating. Popularity serves as a second.
         """
         super().draw_start(p, q)
-        if self.settings.start_from == "random":
+        if self.settings.start_from == "random" or self.train.source.start:
             return
         train, n = self.train, self.train.item_counts
         sums = totals(train.item, train.value, len(n))
         liking = (sums - n * train.mean) / (n + BASELINE_REG)
         if self.biased:
             self.item_rows[:, 1] = liking
-        for factor, hint in zip(q.T, (liking, np.log1p(n)), strict=False):
-            centred = (hint - n @ hint / len(train)) * (n > 0)
-            spread = np.sqrt(n @ centred**2 / len(train))
+        hints = [hint - n @ hint / len(train) for hint in (liking, np.log1p(n))]
+        if not self.biased:  # a factor then has to carry μ
+            hints[0] = train.mean + liking
+        for factor, hint in zip(q.T, hints, strict=False):
+            spread = np.sqrt(n @ hint**2 / len(train))
             if spread > 1e-9:  # a hint that is the same for every item would leave a dead factor
-                factor[:] = centred * self.settings.start_std / spread
+                factor[:] = (n > 0) * hint * self.settings.start_std / spread
 
     def train_epoch(self, epoch: int) -> Steps[None]:
         if self.rows.size:

@@ -4,7 +4,8 @@ import dis
 import inspect
 import traceback
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -21,13 +22,21 @@ TAKES = ("r", "c", "mu", "b_u", "b_i", "p", "q", "lr", "reg", "epoch")
 RETURNS = ("b_u", "b_i", "p", "q")
 
 
-class Reg(NamedTuple):
+@dataclass(frozen=True)
+class Reg:
     """The λ that one rating charges to each thing that it moves. Each is n × 1."""
 
     b_u: Floats
     b_i: Floats
     p: Floats
     q: Floats
+
+    def __mul__(self, other: object) -> NoReturn:
+        """`reg * p` is the likeliest slip."""
+        raise RuleError(traceback.extract_stack(limit=2)[0].lineno, "error.rule.reg")
+
+    __rmul__ = __mul__
+    __array_ufunc__ = None  # so that `p * reg` comes here too
 
 
 class RuleError(PlaygroundError):
