@@ -29,18 +29,23 @@ print(time.perf_counter() - began)
 
 
 def by_command(files: Files, formats: list[Path], scratch: Path) -> Results:
-    """These times include starting Python, reading the file and training."""
+    """These times include starting Python."""
     given = files.given
     flags = [given["data"], *(f"--{name}={path}" for name, path in given.items() if name != "data")]
     short = [*flags, f"--epochs={EPOCHS}"]
     commands = {f"read {path.name}": ["inspect", str(path)] for path in formats} | {
         "read": ["inspect", *flags],
-        "sgd": ["fit", *short],
-        "report": ["fit", *short, "--report"],
-        "recommend": ["recommend", *short, "--user=2"],
-        "export": ["fit", *short, f"--out={scratch / 'out'}", f"--only={','.join(_TABLES)}"],
-        "save": ["fit", *short, f"--save={scratch / 'saved.mfplay'}"],
-        "sweep": ["tune", *short, "--over=k=2,4,8"],
+        "read and fit": ["fit", *short],
+        "read, fit and report": ["fit", *short, "--report"],
+        "read, fit and recommend": ["recommend", *short, "--user=2"],
+        "read, fit and export": [
+            "fit",
+            *short,
+            f"--out={scratch / 'out'}",
+            f"--only={','.join(_TABLES)}",
+        ],
+        "read, fit and save": ["fit", *short, f"--save={scratch / 'saved.mfplay'}"],
+        "read and sweep": ["tune", *short, "--over=k=2,4,8"],
     }
     for work, args in commands.items():
         began = perf_counter()
