@@ -15,6 +15,7 @@ import type { Files } from "./files";
 
 /** While a slider moves, a run gets this long to show its first epoch before the next replaces it. */
 const GRACE_MS = 120;
+const MANY_RATINGS = 50_000;
 
 export interface Run extends Started {
   number: number;
@@ -51,6 +52,11 @@ export class Training {
     private readonly files: Files,
     private readonly listener: Listener,
   ) {}
+
+  /** While large data trains, drawing takes every other frame: the two may share a core. */
+  get skipsFrames(): boolean {
+    return this.busy.peek() && (this.run.peek()?.data.train ?? 0) > MANY_RATINGS;
+  }
 
   train(owner: number, choices: Choices): void {
     this.wanted = choices;
@@ -108,7 +114,7 @@ export class Training {
         curve.push(body as Epoch);
         // Epochs can come faster than frames. The first is drawn at once.
         if (curve.length === 1) this.show(run, curve, null);
-        else this.frame ||= requestAnimationFrame(() => this.show(run, curve, null));
+        else if (!this.frame) this.onFrame(() => this.show(run, curve, null), this.skipsFrames);
         this.listener.epoch(body as Epoch);
         if (curve.length === 1) queueMicrotask(() => this.sendWanted(owner));
       }
@@ -118,6 +124,10 @@ export class Training {
         queueMicrotask(() => this.sendWanted(owner));
       }
     };
+  }
+
+  private onFrame(draw: () => void, skipOne: boolean): void {
+    this.frame = requestAnimationFrame(skipOne ? () => this.onFrame(draw, false) : draw);
   }
 
   private show(run: Run, curve: Epoch[], outcome: Outcome | null): void {

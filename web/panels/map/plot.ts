@@ -92,6 +92,11 @@ export class MapPlot extends Part {
     return !!this.items && this.items.total > this.items.entries.length;
   }
 
+  protected override async scheduleUpdate(): Promise<void> {
+    if (this.store.training.skipsFrames) await new Promise(requestAnimationFrame);
+    super.scheduleUpdate();
+  }
+
   /** The dot under a resting pointer moves away when the model changes. */
   override willUpdate(changed: PropertyValues): void {
     if (changed.has("points") && !changed.has("hovered")) this.hovered = undefined;
