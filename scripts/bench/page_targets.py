@@ -83,7 +83,7 @@ def _longest_task(page: Page, view: str) -> None:
 
 def choose_file(page: Page, files: Files) -> float:
     """Seconds from choosing the file to its first epoch on screen."""
-    page.get_by_role("button", name="Your data").click()
+    page.get_by_role("button", name="Your data", exact=True).click()
     chooser = page.locator("dialog input[type=file]").first
     chooser.evaluate(
         """input => input.addEventListener("change", () => {

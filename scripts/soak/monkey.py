@@ -109,7 +109,7 @@ def _point(page: Page, random: Random) -> None:
 
 def _load_file(page: Page, random: Random) -> None:
     try:
-        page.get_by_role("button", name="Your data").click()
+        page.get_by_role("button", name="Your data", exact=True).click()
         page.locator("dialog input[type=file]").first.set_input_files(random.choice(INPUTS))
         page.wait_for_timeout(random.choice([0, 300]))
     finally:
