@@ -6,7 +6,7 @@ import numpy as np
 
 from mfplay.data.ratings import Ratings
 from mfplay.data.splits import Split
-from mfplay.evaluation.errors import error_of, interval_coverage
+from mfplay.evaluation.errors import error_in, interval_coverage
 from mfplay.evaluation.metrics import scoring_only
 from mfplay.evaluation.ranking import ranking_scores, relevant_from, relevant_items
 from mfplay.messages import Message
@@ -41,9 +41,13 @@ class Report(NamedTuple):
 def full_report(model: Model, split: Split) -> Steps[Report]:
     """Judges every user, however large the data."""
     heldout, settings = split.heldout, model.settings
+    rmse = mae = None
+    if model.predicts_ratings:
+        predictions = yield from model.predict_steps(heldout)
+        rmse, mae = (error_in(predictions, model, heldout, kind) for kind in ("rmse", "mae"))
     return Report(
-        rmse=(yield from error_of(model, heldout)),
-        mae=(yield from error_of(model, heldout, "mae")),
+        rmse=rmse,
+        mae=mae,
         interval_coverage=(yield from interval_coverage(model, heldout)),
         ranking=(yield from ranking_scores(model, split)),
         popular=dict((yield from heldout.derived(_popular, split.train, scoring_only(settings)))),

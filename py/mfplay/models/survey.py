@@ -45,7 +45,7 @@ def fingerprint(train: Ratings) -> int:
 
 
 def _survey(train: Ratings) -> Steps[Survey]:
-    if len(train) <= _MOST_SURVEYED and (known := SURVEYED.get(fingerprint(train))):
+    if SURVEYED and len(train) <= _MOST_SURVEYED and (known := SURVEYED.get(fingerprint(train))):
         return known
     biases = yield from baseline(train)
     residual = train.value - (yield from biases.predict_steps(train))
