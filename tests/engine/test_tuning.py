@@ -87,6 +87,7 @@ def test_results_arrive_coarse_first_with_steady_progress():
 
 def test_a_sweep_over_epochs_is_one_run_scored_where_asked(monkeypatch):
     trained, scored = [], []
+    tune(TRAIN, HELDOUT, over={"epochs": [1]})  # so that the trial of the defaults is over
     train, score = Sgd.train_epoch, loop.score_epoch
     monkeypatch.setattr(Sgd, "train_epoch", lambda m, n: trained.append(n) or train(m, n))
     monkeypatch.setattr(loop, "score_epoch", lambda n, *a: scored.append(n) or score(n, *a))

@@ -8,19 +8,21 @@ there once for every lane, one after another, and the rule sees batches that man
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from mfplay.arrays import Floats, Ints, T, gather
 from mfplay.kernels.chains import Chain, shared_side
+from mfplay.kernels.mixing import Mix, Mixer, mixer
 from mfplay.kernels.schedule import Schedule
 from mfplay.steps import Steps
 
 
-class Batch(NamedTuple):
+@dataclass(slots=True)
+class Batch:
     """n ratings that share no user and no item, or a chain. A row has d columns (FactorModel)."""
 
     number: int  # in the schedule
@@ -28,13 +30,14 @@ class Batch(NamedTuple):
     r: Floats  # n: the rating, less μ
     lr: Floats  # n: γ, times the rating's weight
     new: Floats  # n × 2 × d: where the rule leaves its result
+    mix: Callable[[], object]  # works `new` out from `old`, `kept` and `lr_error`: see mixing.py
     old: Floats  # n × 2 × d: each rating's user row and item row
     p: Floats  # n × d: old[:, 0]
     q: Floats  # n × d: old[:, 1]
     prediction: Floats  # n: scratch space
     error: Floats  # n: scratch space
-    mix: Floats  # n × 2 × 2, with 1 − γλ on each diagonal
-    lr_error: Floats  # n: the other two entries of `mix`, which share their memory
+    kept: Floats  # n × 2: the 1 − γλ of each of those rows
+    lr_error: Floats  # n: γe, for the rule to fill in
 
 
 Rule = Callable[[Batch], None]
@@ -71,15 +74,14 @@ class Batches:
 
         sizes = {(part.stop - part.start) * lanes for part in schedule.batches}
         old, spare = np.empty((2 * max(sizes), width)), np.empty((2, max(sizes)))
-        mix = np.tile(1 - rates.decay[:lanes], (3, max(sizes) // lanes))
-        matrices = sliding_window_view(mix.T, 2, axis=1)  # (a, b, c) seen as ((a, b), (b, c))
-        views = {n: _views(old[: 2 * n], spare[:, :n], mix[:, :n], matrices[:n]) for n in sizes}
+        mix_of = mixer(max(sizes), width)
+        views = {n: _views(old[: 2 * n], spare[:, :n], mix_of) for n in sizes}
         self._ratings, all_rows = (
             _in_lanes(schedule.ratings, lanes),
             _in_lanes(schedule.rows, lanes),
         )
         r, lr = rates.r[self._ratings], rates.lr[self._ratings]
-        self._lr, self._mix, self._share = lr, mix, 1.0
+        self._lr, self._diagonals, self._share = lr, views[max(sizes)][2].kept, 1.0
         self._chains: dict[int, Chain] = {}  # by their shared row
         self._laid: list[list[tuple[Any, ...]]] = []
         for each in self._rounds:
@@ -88,14 +90,16 @@ class Batches:
                 part = schedule.batches[number]
                 chain = self._chain(schedule.rows[part])
                 part = slice(part.start * lanes, part.stop * lanes)
-                scratch, gathered, diagonal = views[reads.shape[1] * lanes]
+                scratch, gathered, mix = views[reads.shape[1] * lanes]
                 new = self.memory[end : (end := end + reads.size * lanes)].reshape(gathered.shape)
-                batch = Batch(number, chain, r[part], lr[part], new.swapaxes(0, 1), *scratch)
+                batch = Batch(
+                    number, chain, r[part], lr[part], new.swapaxes(0, 1), mix.into(new), *scratch
+                )
                 ones = _ones(new) if self._biased else None
                 gathered = gathered.reshape(*reads.shape, -1)
-                laid.append((batch, reads, gathered, ones, all_rows[part], diagonal))
+                laid.append((batch, reads, gathered, ones, all_rows[part], mix.kept))
             self._laid.append(laid)
-        self._decay_chains()
+        self._set_decays()
 
     def _chain(self, rows: Ints) -> tuple[Chain, ...]:
         if (side := shared_side(rows)) is None:
@@ -106,8 +110,11 @@ class Batches:
         shared = _in_lanes(rows[:1, side], self._lanes).tolist()
         return tuple(self._chains.setdefault(n, Chain(side, learns.copy(), learns)) for n in shared)
 
-    def _decay_chains(self) -> None:
+    def _set_decays(self) -> None:
+        """Where all the rows of a lane decay alike, this serves every batch."""
         _, _, decay, bias_decay = self._rates
+        by_rating = np.resize(decay[: self._lanes], self._diagonals.shape[1])
+        self._diagonals[...] = 1 - self._share * by_rating[:, None]
         for row, (side, kept, learns) in self._chains.items():
             kept[...] = 1 - self._share * decay[row] * learns
             if bias_decay is not None:
@@ -145,12 +152,11 @@ class Batches:
         _, lr, decay, bias_decay = self._rates
         self._share = share
         self._lr[...] = share * lr[self._ratings]
-        self._mix.reshape(-1, self._lanes)[...] = 1 - share * decay[: self._lanes]
         if self._kept is not None:
             self._kept[...] = 1 - share * decay
         if self._bias_gap is not None and bias_decay is not None:
             self._bias_gap[...] = share * (decay - bias_decay)
-        self._decay_chains()
+        self._set_decays()
 
     def _work_on(self, table: Floats | None) -> None:
         """A replay of an earlier epoch may take turns with training, on a table of its own."""
@@ -173,12 +179,11 @@ def interleaved(lanes: Sequence[NDArray[T]]) -> NDArray[T]:
     return np.stack(lanes, 1).reshape(len(lanes) * len(lanes[0]), *lanes[0].shape[1:])
 
 
-def _views(
-    rows: Floats, spare: Floats, mix: Floats, matrices: Floats
-) -> tuple[tuple[Floats, ...], Floats, Floats]:
-    """For batches of one size: a rule's scratch space, where to gather, and `mix`'s diagonals."""
+def _views(rows: Floats, spare: Floats, mix_of: Mixer) -> tuple[tuple[Floats, ...], Floats, Mix]:
+    """For batches of one size: a rule's scratch space, where to gather, and the product."""
     p, q = gathered = rows.reshape(2, -1, rows.shape[1])
-    return (gathered.swapaxes(0, 1), p, q, *spare, matrices, mix[1]), gathered, mix[::2].T
+    mix = mix_of(gathered)
+    return (gathered.swapaxes(0, 1), p, q, *spare, mix.kept[0], mix.lr_error), gathered, mix
 
 
 def _ones(rows: Floats) -> Floats:

@@ -1,10 +1,9 @@
 """How SGD walks over the ratings, for any model that keeps its numbers in `FactorModel.rows`."""
 
-import sys
 from collections.abc import Sequence
 
 import numpy as np
-from numpy import einsum, matmul, multiply, subtract, vecdot
+from numpy import multiply, subtract, vecdot
 
 from mfplay.arrays import Floats, Ints, random_stream
 from mfplay.data.ratings import Ratings
@@ -20,8 +19,6 @@ SGD_SETTINGS = (
     *("k", "reg", "lr", "epochs", "lr_decay", "stop_below"),
     *("reg_scale", "reg_bias", *START_SETTINGS, "biases", "shuffle", "seed"),
 )
-# Outside the browser, `matmul` calls BLAS for each rating, which only longer rows repay.
-_NARROW = 0 if sys.platform == "emscripten" else 24
 
 
 def update(batch: Batch, held: Floats | float = 0.0) -> None:
@@ -33,20 +30,21 @@ def update(batch: Batch, held: Floats | float = 0.0) -> None:
 
     `held` is any part of each p that the caller is going to put back as it was.
     """
-    _, chains, r, lr, new, old, p, q, prediction, error, mix, lr_error = batch
-    if chains:  # So far, each rating has the shared row as it was before the first.
-        for lane, chain in enumerate(chains):
-            own = slice(lane, None, len(chains))
-            shared, others = old[own, chain.side], old[own, 1 - chain.side]
-            start = (p - held if chain.side == 0 else q)[lane].copy()
-            shared -= start
-            shared += path(chain, start, others, r[own] - vecdot(shared, others), lr[own])
-    subtract(r, vecdot(p, q, prediction), error)
-    multiply(lr, error, lr_error)
-    if old.shape[2] > _NARROW:
-        matmul(mix, old, new)
-    else:
-        einsum("nab,nbd->nad", mix, old, out=new)  # the same product
+    if batch.chain:
+        _follow_chains(batch, held)
+    error = subtract(batch.r, vecdot(batch.p, batch.q, batch.prediction), batch.error)
+    multiply(batch.lr, error, batch.lr_error)
+    batch.mix()
+
+
+def _follow_chains(batch: Batch, held: Floats | float) -> None:
+    """So far, each rating has the shared row as it was before the first."""
+    for lane, chain in enumerate(batch.chain):
+        own = slice(lane, None, len(batch.chain))
+        shared, others = batch.old[own, chain.side], batch.old[own, 1 - chain.side]
+        start = (batch.p - held if chain.side == 0 else batch.q)[lane].copy()
+        shared -= start
+        shared += path(chain, start, others, batch.r[own] - vecdot(shared, others), batch.lr[own])
 
 
 def sgd_rates(model: FactorModel) -> Rates:

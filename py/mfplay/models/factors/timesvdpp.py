@@ -156,7 +156,7 @@ class TimeSvdpp(Svdpp):
             shift = gather(drift, self._batch_users[number]) * self._batch_dev[number]
             p += shift
             update(batch, held + shift if batch.chain else held)
-            new -= batch.mix[:, 0, :1] * shift
+            new -= batch.kept[:, :1] * shift
 
         return step
 

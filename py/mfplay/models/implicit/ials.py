@@ -20,7 +20,7 @@ from mfplay.steps import Steps, at_once
 EXACT_UP_TO = 8  # factors. Past that, an exact answer costs more than the steps below.
 CG_STEPS = 2
 _CONFIDENT = 4  # A mean c − 1 above this makes the equations harder, and earns one more step.
-_STEP_NUMBERS = 150_000  # gathered in one step, which fit the processor's cache
+_STEP_NUMBERS = 400_000  # gathered in one step: about a millisecond in the browser
 
 
 def ials_user(y: Floats, c: Floats, Q: Floats, reg: float) -> np.ndarray:
@@ -211,32 +211,28 @@ def _solve(design: Floats, extra: Floats, target: Floats) -> Floats:
 
 def _improve(x: Floats, design: Floats, extra: Floats, target: Floats, steps: int) -> Floats:
     """Conjugate-gradient steps from x towards `_solve`'s answer. They need no k × k matrix."""
-
-    def along(vector: Floats) -> Floats:
-        return np.asarray(np.vecdot(design, vector[:, None]))
-
-    def summed(weights: Floats) -> Floats:
-        return (weights[:, None] @ design)[:, 0]
-
+    # Each row's vectors are 1 × k or 1 × ratings matrices, and its numbers 1 × 1.
+    x, extra, target, across = x[:, None], extra[:, None], target[:, None], design.mT
     tiny = 1e-300  # for a row that has already arrived
-    direction = residual = summed(target - extra * along(x)) - x
-    size = np.vecdot(residual, residual)
+    direction = residual = (target - extra * (x @ across)) @ design - x
+    length = size = residual @ residual.mT + tiny
     for remaining in reversed(range(steps)):
-        seen = along(direction)
+        seen = direction @ across
         weighted = extra * seen
-        curvature = np.vecdot(direction, direction) + np.vecdot(weighted, seen)
-        step = (size / (curvature + tiny))[:, None]
-        x = x + step * direction
+        step = size / (length + weighted @ seen.mT)
+        x += step * direction
         if remaining:
-            residual = residual - step * (direction + summed(weighted))
-            size, before = np.vecdot(residual, residual), size
-            direction = residual + (size / (before + tiny))[:, None] * direction
-    return x
+            residual = residual - step * (direction + weighted @ design)
+            size, before = residual @ residual.mT + tiny, size
+            turn = size / before
+            direction = residual + turn * direction
+            length = size + turn * turn * length  # ‖direction‖², as its two parts are orthogonal
+    return x[:, 0]
 
 
 def _product_steps(table: Floats, square: Floats) -> Steps[Floats]:
     product = np.empty_like(table)
-    for part in chunks(len(table), 40 * _STEP_NUMBERS // square.size):
+    for part in chunks(len(table), 15 * _STEP_NUMBERS // square.size):
         product[part] = table[part] @ square
         yield None
     return product
