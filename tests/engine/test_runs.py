@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import weakref
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -157,6 +158,21 @@ def test_advice_that_nobody_asked_for_waits_for_all_other_work():
     while dispatcher.work(0.001)[2]:
         served.append(dispatcher.working_on)
     assert served == sorted(served) and set(served) == {2, 3}
+
+
+def test_a_new_question_goes_first_and_then_takes_turns_with_training(monkeypatch):
+    monkeypatch.setattr("mfplay.page.views.export.offer", lambda scene: (None for _ in count()))
+    dispatcher = Dispatcher()
+    train(dispatcher, 1, data="worked")
+    replies_of(dispatcher)
+    question = {"type": "ask", "owner": 1, "run": 1, "view": "export.offer", "epoch": 0, "args": {}}
+    served = []
+    for job in 2, 3:
+        dispatcher.receive(json.dumps(question | {"job": job}))
+        for _ in range(8):
+            dispatcher.work(0.008)
+            served.append(dispatcher.working_on)
+    assert served == [2] * 8 + [3, 3, 3, 3, 2, 3, 2, 3]
 
 
 def test_an_answer_too_large_to_send_is_a_message(monkeypatch):

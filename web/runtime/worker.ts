@@ -23,8 +23,9 @@ class Loop {
   private readonly written = new Map<number, { path: string; owners: Set<number> }>();
 
   constructor(private readonly pyodide: PyodideAPI) {
+    // What is imported stays for good, so the collector need not look through it in every drag.
     this.dispatcher = pyodide.runPython(
-      "from mfplay.page.dispatcher import Dispatcher; Dispatcher()",
+      "import gc; from mfplay.page.dispatcher import Dispatcher; gc.freeze(); Dispatcher()",
     );
     this.turns.port1.onmessage = () => this.work();
   }

@@ -4,7 +4,7 @@ A list ranks its `candidates` by unclipped score: all the items that the user di
 training, or only the user's held-out ones. The metrics are means over the judged users.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -121,19 +121,16 @@ def judged_lists(model: Model, split: Split, users: Ints, settings: Settings) ->
     return Lists(lists, hits, relevant.sizes[users])
 
 
-def accuracy(hits: Floats, wanted: Ints) -> dict[str, float]:
-    """The metrics that depend only on where the hits are. N is the width of `hits`."""
-    ranks = np.arange(1, hits.shape[1] + 1)
-    found, possible, discount = hits.sum(1), wanted.clip(max=len(ranks)), 1 / np.log2(ranks + 1)
-    by_user = {
-        "ndcg": hits @ discount / discount.cumsum()[possible - 1],
-        "precision": found / len(ranks),
-        "recall": found / wanted,
-        "hit-rate": found > 0,
-        "map": np.vecdot(hits, hits.cumsum(1) / ranks) / possible,
-        "mrr": (hits / ranks).max(1),
-    }
-    return {name: float(each.mean()) for name, each in by_user.items()}
+def accuracy(hits: Floats, wanted: Ints) -> Iterator[tuple[str, Floats]]:
+    """The metrics that depend only on where the hits are: users × N, for each length up to N."""
+    ranks, wanted = np.arange(1, hits.shape[1] + 1), wanted[:, None]
+    found, possible, discount = hits.cumsum(1), np.minimum(wanted, ranks), 1 / np.log2(ranks + 1)
+    yield "ndcg", (hits * discount).cumsum(1) / discount.cumsum()[possible - 1]
+    yield "precision", found / ranks
+    yield "recall", found / wanted
+    yield "hit-rate", found.clip(max=1)
+    yield "map", (hits * found / ranks).cumsum(1) / possible
+    yield "mrr", np.maximum.accumulate(hits / ranks, 1)
 
 
 def ranking_scores(
@@ -149,7 +146,7 @@ def ranking_scores(
     # One is added so that an item that nobody rated is not infinitely novel.
     known_by = (train.item_counts[listed] + 1) / (np.count_nonzero(train.user_counts) + 1)
     scores: dict[str, float | None] = {
-        **accuracy(hits, wanted),
+        **{name: float(each[:, -1].mean()) for name, each in accuracy(hits, wanted)},
         "coverage": int(np.count_nonzero(np.bincount(listed))) / int(_in_data(split).sum()),
         "novelty": float(np.log2(1 / known_by).mean()),
     }

@@ -77,14 +77,13 @@ def lists_by_length(
     if not (len(users) and can_rank(model, settings)):
         return []
     items, hits, wanted = yield from judged_lists(model, split, users, settings)
-    rows = []
-    for n in range(1, settings.top_n + 1):
-        judged = (items[:, n - 1] >= 0) | (settings.candidates == "all")
-        if judged.any():
-            scores = accuracy(hits[judged, :n], wanted[judged])
+    judged, rows = (items >= 0) | (settings.candidates == "all"), []
+    sums = {name: (each * judged).sum(0).tolist() for name, each in accuracy(hits, wanted)}
+    for n, count in enumerate(judged.sum(0).tolist(), 1):
+        if count:
+            scores = {name: each[n - 1] / count for name, each in sums.items()}
             margin = max(sample.margin(*each) or 0 for each in scores.items()) if sample else None
-            rows.append(AtLength(n, int(judged.sum()), scores, margin))
-        yield None
+            rows.append(AtLength(n, count, scores, margin))
     return rows
 
 

@@ -18,6 +18,7 @@ from mfplay.steps import Partial, Progress, Steps
 from mfplay.training.spread import Spare, Spares
 
 Json = dict[str, Any]
+_HEAD_START = 0.03  # seconds of work, after which a job takes equal turns with the older ones
 
 
 class _Pool(Spares):
@@ -38,7 +39,7 @@ class Dispatcher:
         self._workshop = Workshop()
         self._experiments: dict[int, Experiment] = {}
         self._jobs: dict[int, Steps[object]] = {}
-        self._background: set[int] = set()  # jobs that wait until there is no other
+        self._served: dict[int, float] = {}  # by job, its seconds so far: the least goes next
         self._pools = WeakValueDictionary[int, _Pool]()  # by job, while it lasts
         self._spare = Spare()  # for when this worker is one
         self._replies: list[Json] = []
@@ -63,9 +64,9 @@ class Dispatcher:
                 steps = self._train(request) if kind == "train" else self._ask(request)
             # Someone is waiting to see the newest request, so it goes first.
             self._jobs = {job: steps} | self._jobs
-            self._background &= self._jobs.keys()
-            if request.get("background"):
-                self._background.add(job)
+            self._served = {each: self._served.get(each, 0.0) for each in self._jobs}
+            if request.get("background"):  # It waits until there is no other.
+                self._served[job] = math.inf
 
     def work(self, seconds: float) -> tuple[str, list[bytes], bool]:
         """Works until that time is up or a job ends.
@@ -74,7 +75,9 @@ class Dispatcher:
         """
         self._urgent = False
         if self._jobs:
-            job = self.working_on = min(self._jobs, key=self._background.__contains__)
+            job = self.working_on = min(self._jobs, key=self._served.__getitem__)
+            if self._served[job] < _HEAD_START:
+                self._served[job] = min(self._served[job] + seconds, _HEAD_START)
             with np.errstate(all="ignore"):  # divergence overflows on purpose
                 self._take_turn(job, perf_counter() + seconds)
         replies, buffers = self._replies, self._buffers
@@ -142,15 +145,15 @@ class Dispatcher:
 
 def _plain(value: object, buffers: list[bytes]) -> object:
     """What JSON can hold. An array travels beside it, flat; NaN outside an array becomes null."""
-    if isinstance(value, str | int | None):
-        return value
     if isinstance(value, float):
         return value if math.isfinite(value) else None
+    if value is None or isinstance(value, (str, int)):  # a union would be built on every call
+        return value
     if isinstance(value, dict):
         return {name: _plain(item, buffers) for name, item in value.items()}
-    if isinstance(value, tuple) and hasattr(value, "_asdict"):
-        return _plain(value._asdict(), buffers)
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
+        if hasattr(value, "_asdict"):
+            return _plain(value._asdict(), buffers)
         return [_plain(item, buffers) for item in value]
     if isinstance(value, Message):
         return {"key": value.key, "args": _plain(value.args, buffers)}

@@ -6,7 +6,7 @@ import { type Pin, pinsOf } from "../../state/pins";
 import type { Part } from "../../ui/part";
 import { marked, otherTest } from "./rows";
 
-/** A hand that is dragging a slider seldom rests this long. */
+/** A hand that is dragging a slider seldom rests this long. A quicker report waits less. */
 const SETTLE_MS = 250;
 
 /**
@@ -16,6 +16,7 @@ const SETTLE_MS = 250;
 export class Reports implements ReactiveController {
   private latest?: { subject: string; dataKey: string; result?: Result; problem?: Message };
   private dataKey = "";
+  private lastMs = 0;
   private pending?: { wanted: string | Pin; abort: AbortController };
 
   constructor(private readonly host: Part) {
@@ -47,7 +48,8 @@ export class Reports implements ReactiveController {
     if (!wanted) return;
     const abort = new AbortController();
     this.pending = { wanted, abort };
-    setTimeout(() => abort.signal.aborted || this.fetch(wanted, abort.signal), SETTLE_MS);
+    const wait = Math.min(this.lastMs, SETTLE_MS);
+    setTimeout(() => abort.signal.aborted || this.fetch(wanted, abort.signal), wait);
   }
 
   hostDisconnected(): void {
@@ -67,7 +69,7 @@ export class Reports implements ReactiveController {
 
   private async fetch(wanted: string | Pin, signal: AbortSignal): Promise<void> {
     const { store } = this.host;
-    const [dataKey, pins] = [store.dataKey.peek(), pinsOf(store)];
+    const [dataKey, pins, since] = [store.dataKey.peek(), pinsOf(store), performance.now()];
     const asked =
       typeof wanted === "string"
         ? store.ask("compare.current", {}, { signal })
@@ -76,6 +78,7 @@ export class Reports implements ReactiveController {
       (result) => ({ result, settings: result.settings }),
       (error) => ({ problem: reasonOf(error) }),
     );
+    this.lastMs = performance.now() - since;
     if (typeof wanted === "string") this.latest = { subject: wanted, dataKey, ...news };
     else pins.value = pins.peek().map((pin) => (pin === wanted ? { ...pin, ...news } : pin));
     this.host.requestUpdate();
