@@ -58,6 +58,12 @@ def test_every_model_gives_cpythons_numbers(visit):
     message = playground.set(model="timesvdpp", data="music", wait="mf-error")["message"]
     assert "date" in message
 
+    # Attributes that are set together count together, though the first alone would fail.
+    playground.set(model="sgd")
+    playground.set(model="timesvdpp", data="films", seed=1)
+    assert playground.events("mf-error") == []
+    assert [event["epoch"] for event in playground.events("mf-epoch")] == [1, 2, 3]
+
 
 def test_sliders_boxes_and_the_link(visit):
     playground = visit("k=4&epochs=10")

@@ -81,7 +81,11 @@ export class Store {
   readonly blackboard = new Blackboard(this);
 
   constructor(private readonly listener: Listener) {
-    this.training = new Training(() => this.engine, this.files, listener);
+    this.training = new Training(
+      () => ({ engine: this.engine, owner: this.owner }),
+      this.files,
+      listener,
+    );
   }
 
   /** Changes when `Selection` positions and every view's answers stop applying. */
@@ -249,7 +253,7 @@ export class Store {
   retry(): void {
     if (this.choices.peek().model !== this.own.peek()?.name) this.dropOwn();
     this.training.problem.value = null;
-    this.training.train(this.owner, engineChoices(this.choices.peek()));
+    this.training.train(engineChoices(this.choices.peek()));
   }
 
   /** The choices before these: of the run on screen, unless that is the one that failed. */

@@ -55,7 +55,7 @@ export class Training {
   private frame = 0;
 
   constructor(
-    private readonly engine: () => Engine,
+    private readonly worker: () => { engine: Engine; owner: number },
     private readonly files: Files,
     private readonly listener: Listener,
   ) {}
@@ -70,10 +70,11 @@ export class Training {
     return !!this.run.value?.recording && this.curve.value.length > 0;
   }
 
-  train(owner: number, choices: Choices): void {
+  train(choices: Choices): void {
     this.wanted = choices;
     this.busy.value = true;
-    if (!this.grace) void this.sendWanted(owner);
+    // A script may go on to change more, such as the held-out file after the training file.
+    queueMicrotask(() => this.grace || this.sendWanted());
   }
 
   cancel(): void {
@@ -87,7 +88,7 @@ export class Training {
     this.progress.value = null;
   }
 
-  private async sendWanted(owner: number): Promise<void> {
+  private async sendWanted(): Promise<void> {
     const choices = this.wanted;
     clearTimeout(this.grace);
     this.grace = undefined;
@@ -96,7 +97,7 @@ export class Training {
       this.cancel();
       this.busy.value = true;
     });
-    this.grace = setTimeout(() => this.sendWanted(owner), GRACE_MS);
+    this.grace = setTimeout(() => this.sendWanted(), GRACE_MS);
     const attempt = this.attempts;
     try {
       const files = await this.files.attach(choices, undefined, (progress) => {
@@ -104,13 +105,14 @@ export class Training {
       });
       if (attempt !== this.attempts) return;
       const task = { type: "train", run: this.last.peek()?.number ?? 0, choices, files } as const;
-      this.job = this.engine().start(owner, task, this.follow(owner, choices));
+      const { engine, owner } = this.worker();
+      this.job = engine.start(owner, task, this.follow(choices));
     } catch (error) {
       if (attempt === this.attempts) this.fail(reasonOf(error), choices);
     }
   }
 
-  private follow(owner: number, choices: Choices): Listen<Outcome> {
+  private follow(choices: Choices): Listen<Outcome> {
     let run: Run;
     const curve: Epoch[] = [];
     return ({ job, type, body }) => {
@@ -130,12 +132,12 @@ export class Training {
         if (curve.length === 1) this.show(run, curve, null);
         else if (!this.frame) this.onFrame(() => this.show(run, curve, null), this.framesToSkip);
         this.listener.epoch(body);
-        if (curve.length === 1) queueMicrotask(() => this.sendWanted(owner));
+        if (curve.length === 1) queueMicrotask(() => this.sendWanted());
       }
       if (type === "done") {
         this.show(run, curve, body);
         if (!this.wanted) this.listener.done(run, curve, body);
-        queueMicrotask(() => this.sendWanted(owner));
+        queueMicrotask(() => this.sendWanted());
       }
     };
   }
@@ -167,15 +169,20 @@ export class Training {
 
   /** If other choices than the run's have failed, it goes: it would stand under their name. */
   fail(message: Message, choices?: Choices): void {
+    // Nobody wants to hear about choices that have been changed since.
+    if (this.wanted) {
+      queueMicrotask(() => this.sendWanted());
+      return;
+    }
     const run = this.run.peek();
     batch(() => {
-      if (run && choices && !this.wanted && !sameChoices(run.choices, choices)) {
+      if (run && choices && !sameChoices(run.choices, choices)) {
         this.run.value = this.outcome.value = null;
         this.curve.value = this.ghost.value = [];
       }
       this.problem.value = message;
       this.progress.value = null;
-      this.busy.value = !!this.wanted;
+      this.busy.value = false;
     });
     this.listener.error(message);
   }
