@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from os import PathLike
 from time import perf_counter
 from typing import Any
 
@@ -79,7 +80,11 @@ def fit(
     began = perf_counter()
     resolved = finish(resolve(parts.train, check(settings)))
     run = finish(whole_run(parts, resolved, watch_objective or None, on_epoch))
-    fitted = replace(Fitted.of(run, resolved), seconds=perf_counter() - began)
+    sources = [data, heldout, *map(settings.get, names_in("data"))]
+    named = all(isinstance(each, str | PathLike | None) for each in sources)
+    fitted = replace(
+        Fitted.of(run, resolved), seconds=perf_counter() - began, from_memory=not named
+    )
     if fitted.diverged_at:
         warnings.warn(str(fitted.diagnosis), RuntimeWarning, stacklevel=2)
     return fitted
@@ -90,7 +95,8 @@ def describe(data: Data = "films", heldout: Data | None = None, **settings: Any)
 
     It trains only to select the first few by bias, length or a factor.
     """
-    chosen = updated(check({name: settings.get(name) for name in names_in("selection")}))
+    given = check(settings)
+    chosen = updated({name: given[name] for name in given.keys() & names_in("selection")})
     if not needs_model(chosen):
         return profile_of(split(data, heldout, **settings), chosen)
     fitted = fit(data, heldout, **settings)

@@ -83,6 +83,11 @@ def eigen(matrix: Floats) -> tuple[Floats, Floats]:
     return values, vectors * np.where(np.cos(np.arange(len(vectors))) @ vectors < 0, -1.0, 1.0)
 
 
+def two_digits(number: float) -> float:
+    """Significant ones, as someone would type a setting."""
+    return float(f"{number:.2g}")
+
+
 def random_stream(seed: int, *purpose: int) -> np.random.RandomState:
     """NumPy freezes RandomState, so the page and every CPython draw the same numbers."""
     return np.random.RandomState([seed, *purpose])

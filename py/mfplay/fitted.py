@@ -1,6 +1,6 @@
 """A trained model, as a notebook sees it: ids in, numbers out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence, Set
 from copy import copy
 from datetime import UTC, datetime
 from functools import cached_property
@@ -42,6 +42,7 @@ from mfplay.selection import in_order, selected
 from mfplay.settings import Settings, check, names_in, public, updated
 from mfplay.steps import finish
 from mfplay.training.advice import Advice, advise
+from mfplay.training.defaults import check_scale
 from mfplay.training.diagnosis import diagnose
 from mfplay.training.loop import objectives_again
 from mfplay.training.trained import Trained
@@ -88,7 +89,7 @@ class Fitted(Trained):
         return self.watched or finish(objectives_again(self.model, len(self.curve)))
 
     def predict(
-        self, user: Id | Sequence[Id], item: Id | Sequence[Id], date: object = None
+        self, user: Id | Iterable[Id], item: Id | Iterable[Id], date: object = None
     ) -> float | Floats:
         """Ratings for pairs of ids. An id never seen gets μ plus whichever bias is known.
 
@@ -96,7 +97,11 @@ class Fitted(Trained):
         one for each pair.
         """
         train = self.split.train
-        ids = np.asarray(user, object), np.asarray(item, object)
+        # NumPy would take a set, a dict's keys or a generator for one id.
+        listed = (
+            list(x) if isinstance(x, Set | Iterator | MappingView) else x for x in (user, item)
+        )
+        ids = [np.asarray(each, object) for each in listed]
         user_ids, item_ids, time = np.broadcast_arrays(*ids, 0 if date is None else _seconds(date))
         u = train.users.find([id_text(train.users, name) for name in user_ids.flat])
         i = train.items.find([id_text(train.items, name) for name in item_ids.flat])
@@ -136,6 +141,7 @@ class Fitted(Trained):
         for name in choices.keys() - names_in("scoring", "selection"):
             raise PlaygroundError("error.measure.setting", name=public(name))
         model.settings = updated(choices, model.settings)
+        check_scale(self.split.train, model.settings)
         return model
 
     def recommend(

@@ -7,7 +7,7 @@ import numpy as np
 from mfplay.arrays import Bools, Floats, Ints, totals
 from mfplay.data.profile import Profile, profile
 from mfplay.data.ratings import Catalog, Ratings
-from mfplay.data.sets import tag_names
+from mfplay.data.sets import find_genres, tag_names
 from mfplay.data.splits import Split
 from mfplay.messages import PlaygroundError
 from mfplay.models.base import Model
@@ -126,15 +126,9 @@ def _passing(split: Split, settings: Settings) -> Bools:
 
 def _of_genres(items: Catalog, text: str) -> Bools:
     """Those with any of these genres."""
-    known = {name.casefold(): name for name in tag_names(items)}
-    if not known:
+    if not (known := tag_names(items)):
         raise PlaygroundError("error.select.no-genres")
-    wanted = set()
-    for name in _names(text):
-        if (genre := known.get(name.casefold())) is None:
-            words = ", ".join(list(known.values())[:30])
-            raise PlaygroundError("error.genre.unknown", name=name[:40], words=words)
-        wanted.add(genre)
+    wanted = {known[n] for n in find_genres(known, _names(text))}
     return np.array([not wanted.isdisjoint(tags) for tags in items.tags or ()])
 
 

@@ -14,6 +14,7 @@ const INPUTS = [
   "docs",
   "scripts/build",
   "vite.config.js",
+  "tsconfig.json",
   "package-lock.json",
   "LICENSE",
   "pyproject.toml",

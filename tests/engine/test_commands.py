@@ -156,3 +156,30 @@ def test_min_ratings_is_a_count_in_python_too():
 def test_a_switch_with_a_value_is_told_how_to_be_written(cli):
     outcome = cli("fit", "worked", "--shuffle=false")
     assert outcome.status == 2 and "Write --shuffle or --no-shuffle." in outcome.err
+
+
+@pytest.mark.parametrize("command", ["fit", "items", "measure", "recommend"])
+def test_no_command_passes_over_a_diverged_run(cli, command):
+    done = cli(command, "music", "--lr", 5)
+    assert done.status == 1 and "diverged" in done.err
+
+
+def test_similarities_are_those_of_a_saved_model(cli, tmp_path):
+    mfplay.fit("miniature", model="knn-item").save(tmp_path / "run.mfplay")
+    assert cli("similarities", tmp_path / "run.mfplay").out.startswith('"item"')
+    assert cli("similarities", "miniature").out.startswith('"user"')
+
+
+def test_no_note_is_about_a_flag_that_nobody_typed(cli):
+    assert cli("recommend", "films", "--model", "mean", "--split", "user-last").err == ""
+
+
+def test_ids_may_come_in_any_collection_and_counts_as_whole_floats():
+    fitted = mfplay.fit("miniature", epochs=2)
+    user, items = fitted.split.train.users.ids[0], dict.fromkeys(fitted.split.train.items.ids)
+    wanted = sorted(fitted.predict(user, list(items)))
+    for given in set(items), items.keys(), iter(items):
+        assert sorted(fitted.predict(user, given)) == wanted
+    assert mfplay.tune("miniature", over={"k": [1, 2]}, folds=2.0, workers=1.0).folds == 2
+    with pytest.raises(mfplay.PlaygroundError, match="above"):
+        fitted.evaluate(rating_min=6)

@@ -9,6 +9,8 @@ import pytest
 import mfplay
 from mfplay.evaluation import sample
 from mfplay.messages import english
+from mfplay.steps import finish
+from mfplay.training.advice import advise
 from samples import DATA
 
 pytestmark = pytest.mark.filterwarnings("ignore:Training diverged")
@@ -169,3 +171,13 @@ def test_a_tie_with_popular_is_not_called_the_same_list():
     assert ease.curve[-1].heldout == popular.curve[-1].heldout
     assert ease.diagnosis.key == "diagnosis.ranking.level"
     assert popular.diagnosis.key == "diagnosis.popular"
+
+
+def test_an_objective_gets_no_advice_even_if_it_diverged():
+    assert mfplay.fit("music", metric="objective", lr=5).advise() is None
+
+
+def test_advice_stops_a_run_early_only_if_epochs_has_a_control():
+    fitted = mfplay.fit("music", reg=0, k=20, epochs=200)
+    assert finish(advise(fitted, ["seed"])).advice is None
+    assert list(finish(advise(fitted, ["epochs"])).advice.settings) == ["epochs"]

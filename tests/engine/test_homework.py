@@ -244,3 +244,19 @@ def test_the_built_in_homework_is_fair_to_every_variant(count):
         assert sorted(cures)[1] - min(cures) > 0.002  # Three decimals show the winner.
         p1, p2, q1, q2, r = each["given"].values()
         assert new_p1 == pytest.approx(p1 + 0.1 * ((r - p1 * q1 - p2 * q2) * q1 - 0.2 * p1))
+
+
+def test_a_page_setting_changes_no_mark(grade):
+    shown = LESSON | {"settings": RUN | {"map-users": True, "at-epoch": 2}}
+    [row] = grade([sheet("Ada", right_answers("Ada"))], lesson=shown)
+    assert points(row)[:4] == [1, 0.5, 1, 2]
+
+
+def test_a_function_is_marked_by_the_conventions_of_the_homeworks_preset(grade):
+    question = {"right": "function", "function": "als_user", "strict": True}
+    lesson = LESSON | {"settings": {"preset": "columbia"}, "steps": [{"question": question}]}
+    code = """import numpy as np
+def als_user(Q, r, reg):
+    return np.linalg.solve(Q.T @ Q + reg * np.eye(Q.shape[1]), Q.T @ r)"""
+    sheets = [sheet("Ada", [code]), sheet("Eve", [code.replace("reg *", "len(r) * reg *")])]
+    assert [row["step_1"] for row in grade(sheets, "--run-code", lesson=lesson)] == ["1", "0"]

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import mfplay
+from mfplay.models import model_class
 from mfplay.models.base import Model
 from mfplay.models.factors.als import Als
 from mfplay.rules import try_rule
@@ -192,3 +193,14 @@ def test_predictions_for_dates_give_the_reported_error():
     assert same != fitted.predict(users[0], items[0])
     with pytest.raises(mfplay.PlaygroundError, match="“soon” is not a date"):
         fitted.predict(users[0], items[0], "soon")
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_any_model_can_be_the_parent_of_one_that_changes_its_predictions(name):
+    class Raised(model_class(name)):
+        def predict(self, user, item, time=None):
+            return super().predict(user, item, time) + 1
+
+    mine = mfplay.fit(random_ratings(), model=Raised, epochs=2).model
+    wanted = model_class(name).predict(mine, *EVERY_CELL) + 1
+    np.testing.assert_allclose(mine.scores(np.arange(14)).ravel(), wanted)

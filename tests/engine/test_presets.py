@@ -97,7 +97,7 @@ def test_the_command_says_what_it_set_for_the_k_of_a_start_file(cli):
 def test_advice_on_k_is_scored_with_the_start_that_follows_k():
     settings = {"preset": "cs246", "metric": "rmse", "epochs": 5, "lr": 0.02}
     fitted = mfplay.fit(RATINGS, **settings)
-    trials = _Trials(fitted)
+    trials = _Trials(fitted, may_stop_early=True)
     finish(trials.add({"k": 10}))
     [advice] = trials.scores.values()
     assert advice.heldout == pytest.approx(mfplay.fit(RATINGS, k=10, **settings).heldout_rmse[-1])

@@ -126,3 +126,15 @@ def test_nmf_is_as_accurate_as_surprise(chosen):
     train, heldout = mfplay.split("music")
     ours = mfplay.fit(train, heldout, model="nmf", **chosen).heldout_rmse[-1]
     assert ours <= surprise_rmse(surprise.NMF(random_state=0), train, heldout)
+
+
+@pytest.mark.parametrize("start_from", ["random", "uniform"])
+def test_nmf_starts_from_a_file_unless_that_has_negative_numbers(start_from):
+    def start(data):
+        fitted = mfplay.fit(data, model="nmf", start_from=start_from, epochs=1)
+        return type(fitted.model)(fitted.split.train, fitted.settings)
+
+    assert start("miniature").rows.min() >= 0
+    model = start("worked")
+    for name, vector in model.train.source.start.users.items():
+        assert model.user_rows[model.train.users.position[name]].tolist() == vector.tolist()

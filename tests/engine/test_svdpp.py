@@ -205,3 +205,11 @@ def test_fold_in_adds_the_chosen_items_to_a_fitted_p():
     np.testing.assert_allclose(scores, mean + bias + b_i + q @ z)
     p = z - model.x[items].sum(axis=0) / 3**0.5
     np.testing.assert_allclose((values - scores[items]) @ q[items], 0.2 * FOLD_IN_CHARGES * p)
+
+
+def test_ratings_of_a_single_day_are_ranked_as_they_are_predicted():
+    train = random_ratings()
+    model = trained("timesvdpp", replace(train, time=np.full(len(train), 1e9)))
+    assert model.bin_bias.any()
+    wanted = model.predict(*np.indices((14, 11)).reshape(2, -1))
+    np.testing.assert_allclose(model.scores(np.arange(14)).ravel(), wanted)

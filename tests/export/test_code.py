@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pandas
 import pytest
 
 import mfplay
@@ -137,3 +138,33 @@ def test_scripts_of_ratings_from_memory_run_in_their_folder(tmp_path, monkeypatc
     assert run((tmp_path / "run_mfplay.py").read_text("utf-8"))["fitted"].curve == fitted.curve
     assert len(run((tmp_path / "run_surprise.py").read_text("utf-8"))["predictions"]) == 18
     assert "PATHS = ['train.csv', 'heldout.csv']" in (tmp_path / "run_spark.py").read_text("utf-8")
+
+
+@pytest.mark.parametrize("given", ["parts", "heldout", "items", "data"])
+def test_a_script_repeats_a_run_that_had_any_of_its_data_in_memory(given, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    parts = mfplay.split("music", split_seed=3)
+    mfplay.fit(*parts, model="mean").export(".", ["split"])
+    titles = pandas.DataFrame({"item": parts.train.items.ids, "title": parts.train.items.labels})
+    titles.to_csv("items.csv", index=False)
+    data = {
+        "parts": {"data": parts.train, "heldout": parts.heldout},
+        "heldout": {"data": "train.csv", "heldout": mfplay.load("heldout.csv")},
+        "items": {"data": "train.csv", "items": titles},
+        "data": {"data": pandas.read_csv("train.csv"), "items": "items.csv"},
+    }
+    fitted = mfplay.fit(**data[given], model="als", epochs=2)
+    fitted.export("out", ["mfplay"])
+    monkeypatch.chdir("out")
+    assert run(fitted.code())["fitted"].curve == fitted.curve
+
+
+def test_no_export_moves_an_experiment_or_replaces_results_that_it_read(cli, tmp_path):
+    mfplay.fit(mfplay.load("miniature"), epochs=2).export(tmp_path, ["mfplay", "factors"])
+    saved, factors = tmp_path / "run_data.mfplay", tmp_path / "factors.csv"
+    before = saved.read_bytes(), factors.read_bytes()
+    assert cli("fit", saved, "--out", tmp_path, "--only", "mfplay").status == 0
+    assert cli("tune", saved, "--over", "k=1,2", "--csv", saved).status == 1
+    done = cli("fit", "miniature", "--results", factors, "--out", tmp_path, "--only", "factors")
+    assert done.status == 1 and "factors.csv" in done.err
+    assert (saved.read_bytes(), factors.read_bytes()) == before

@@ -198,3 +198,26 @@ def test_a_lessons_picture_does_not_borrow_the_maps_key(visit, tmp_path):
     text = words(playground, "The vectors, turned by 0° as SVG", tmp_path)
     genres = {genre for tags in mfplay.load("music").items.tags for genre in tags}
     assert "Green ones are truly fast" in text and not genres & set(text.split())
+
+
+def test_a_damaged_experiment_costs_no_loaded_file_and_a_sound_one_is_checked(visit, tmp_path):
+    playground = visit("data=worked&epochs=2")
+    page, large = playground.page, tmp_path / "large.csv"
+    rows = (f"u{n % 20},i{n // 20},{n % 5 + 1},{'x' * 100_000}\n" for n in range(220))
+    large.write_text("user,item,rating,comment\n" + "".join(rows))  # too large to be kept idle
+    playground.click("Your data")
+    playground.forget_events()
+    page.locator("dialog input[type=file]").first.set_input_files(large)
+    before = playground.wait()
+    page.keyboard.press("Escape")
+    playground.click("Export")
+    (tmp_path / "cut.mfplay").write_bytes((DATA / "version-1.mfplay").read_bytes()[:-500])
+    choose(playground, tmp_path / "cut.mfplay")
+    page.get_by_role("dialog").get_by_text("cut.mfplay is damaged").wait_for()
+    assert playground.wait() == before
+
+    fitted = mfplay.fit("music", epochs=3, errors_on="selection", select_min_count=2)
+    fitted.model.mean += 0.25
+    fitted.save(tmp_path / "selected.mfplay")
+    choose(playground, tmp_path / "selected.mfplay")
+    expect(page.get_by_role("alert")).to_contain_text("0.25")

@@ -79,7 +79,9 @@ def test_a_homework_is_written_answered_and_marked(visit, cli, tmp_path):
     expect(says).to_contain_text("<img src=x> !a [b](javascript:1)")
     expect(page.locator(".readout")).to_contain_text(rmse)
     expect(says).to_have_attribute("data-settled", "true")
-    page.get_by_label("Your answer").fill(rmse)
+    for typed in rmse, f"{rmse}x":  # A typo does not erase the answer.
+        page.get_by_label("Your answer").fill(typed)
+        page.get_by_label("Your answer").blur()
     playground.click("Next")
     expect(says).to_have_text("Which of {a} and 1?")
     playground.click("One")

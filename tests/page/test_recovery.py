@@ -134,3 +134,14 @@ def test_a_stalled_download_shows_gives_way_and_times_out(visit, site):
     assert playground.set(data="films-full")["epochs"] == 1
     assert len(playground.events("mf-epoch")) == 1
     playground.faults.clear()
+
+
+def test_a_panel_asks_again_if_its_run_went_while_it_was_downloading(visit):
+    playground, held = visit("data=worked"), []
+    playground.page.route("**/checking*.pack", lambda route: held.append(route))
+    with playground.page.expect_request("**/checking*.pack"):
+        playground.set(tab="own", wait=None)
+    for epochs in 2, 3, 4:
+        playground.set(epochs=epochs)
+    held[0].continue_()
+    expect(playground.panel("own").get_by_text("def sgd_step")).to_be_visible()

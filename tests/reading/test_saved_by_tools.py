@@ -1,5 +1,7 @@
 """One class's ratings, as pandas, a survey service or a notebook leaves them."""
 
+from zipfile import ZipFile
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -86,3 +88,19 @@ def test_titles_are_not_the_users_of_a_reading_list(file):
     rows = "".join(f"{n},Book {n},{n % 5 + 1}\n" for n in range(30))
     with pytest.raises(PlaygroundError, match="one person"):
         load(file(f"Book Id,Title,My Rating\n{rows}"))
+
+
+def test_json_on_one_long_line_is_read_when_it_is_compressed_too(tmp_path):
+    LIST.assign(comment="x" * 40_000).to_json(tmp_path / "ratings.json.gz", orient="records")
+    assert is_the_class(load(tmp_path / "ratings.json.gz"))
+
+
+def test_a_side_file_raises_no_question_that_cannot_be_answered(tmp_path):
+    with ZipFile(tmp_path / "about.zip", "w") as archive:
+        for name in "a.csv", "b.csv":
+            archive.writestr(name, "item,title\nHeat,Heat (1995)\n")
+    with pytest.raises(PlaygroundError, match="several files"):
+        load(LIST, items=tmp_path / "about.zip")
+    (tmp_path / "start.csv").write_text("side;id;f1\nitem;Heat;1,234\n")
+    start = load(LIST, start=tmp_path / "start.csv", decimal="comma").source.start
+    assert start.items["Heat"].tolist() == [1.234]

@@ -82,8 +82,6 @@ export default class LessonBar extends Part {
   }
 
   override updated(): void {
-    // The stage below makes room for a taller bar.
-    this.toggleAttribute("pictured", !!(this.session?.step.chart || this.session?.step.picture));
     const visit = this.session?.visit.peek() ?? 0;
     if (visit !== this.shownVisit)
       this.renderRoot.querySelector<HTMLElement>("mf-lesson-step, mf-homework-question")?.focus();

@@ -1,4 +1,5 @@
 // From the `lesson` setting to a lesson: a built-in name, a teacher's URL, or a local file.
+import { fetchUnlessStalled } from "../runtime/stall";
 import { Failure } from "../state/failure";
 import { fileName, isLocal } from "../state/files";
 import { OF_THE_DATA, TUNED } from "../state/resets";
@@ -70,7 +71,10 @@ function partWithOwnData({ steps, figures }: Lesson): void {
 
 async function download(url: string): Promise<string> {
   try {
-    const response = await fetch(url, { referrerPolicy: "no-referrer", cache: "no-cache" });
+    const response = await fetchUnlessStalled(url, {
+      referrerPolicy: "no-referrer",
+      cache: "no-cache",
+    });
     const args = { url, status: String(response.status) };
     if (!response.ok) throw new Failure({ key: "lesson.error.http", args });
     const [reader, parts] = [response.body?.getReader(), [] as BlobPart[]];

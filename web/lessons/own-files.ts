@@ -1,6 +1,7 @@
 // A lesson's own data files, held in the worker for as long as the lesson is open.
 // Its figures need them even while the run on screen uses other data.
 import { signal } from "@preact/signals-core";
+import type { Engine } from "../runtime/engine";
 import type { Choices, Message } from "../runtime/protocol";
 import { reasonOf } from "../state/failure";
 import type { Store } from "../state/store";
@@ -11,8 +12,7 @@ export class OwnFiles {
   /** Where the worker has each file, by setting. Null until it has them all. */
   readonly paths = signal<Choices | null>(null);
   readonly problem = signal<Message | null>(null);
-  private owner = 0;
-  private losses?: number;
+  private holder?: { engine: Engine; owner: number; losses: number };
 
   constructor(
     private readonly store: Store,
@@ -21,23 +21,24 @@ export class OwnFiles {
     if (!namesFiles(lesson).length) this.paths.value = {};
   }
 
-  /** Hands the files over once, and again to each worker that replaces a lost one. */
+  /** Hands the files over once, and again to each worker that takes that one's place. */
   hold(): void {
     const { engine, training, run } = this.store;
     if (!namesFiles(this.lesson).length || !run || training.problem.value) return;
-    if (this.losses === engine.losses.peek() || training.busy.value) return;
-    this.losses = engine.losses.peek();
+    const losses = engine.losses.peek();
+    if ((this.holder?.engine === engine && this.holder.losses === losses) || training.busy.value)
+      return;
+    this.release();
+    this.holder = { engine, losses, owner: engine.open() };
     this.paths.value = this.problem.value = null;
-    this.owner ||= engine.open();
     this.read().catch((error) => {
       this.problem.value = reasonOf(error);
     });
   }
 
   release(): void {
-    if (this.owner) this.store.engine.close(this.owner);
-    this.owner = 0;
-    this.losses = undefined;
+    this.holder?.engine.close(this.holder.owner);
+    this.holder = undefined;
   }
 
   /** By a run that nobody sees, of the mean, which fits any data. */
@@ -46,9 +47,10 @@ export class OwnFiles {
       .filter(([name, value]) => value !== null && namesIn("data", "reading").includes(name))
       .map(([name, value]) => [name, String(value)]);
     const choices: Choices = { ...Object.fromEntries(reading), model: "mean" };
+    const { holder } = this;
     const files = await this.store.files.attach(choices);
-    if (!this.owner) return;
-    this.store.engine.start(this.owner, { type: "train", run: 0, choices, files }, (reply) => {
+    if (!holder || holder !== this.holder) return;
+    holder.engine.start(holder.owner, { type: "train", run: 0, choices, files }, (reply) => {
       if (reply.type === "failed") this.problem.value = reply.body;
       if (reply.type !== "started") return;
       const { settings } = reply.body;

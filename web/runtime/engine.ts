@@ -112,7 +112,9 @@ export class Engine {
   }
 
   private spawn(): Worker {
-    const name = this.losses.peek() ? "retry" : "mf-playground";
+    // After a fault, a cached file may be to blame.
+    const faulty = /^error\.(start|crash|silent)/.test(this.lastLoss?.key ?? "");
+    const name = faulty ? "retry" : "mf-playground";
     const worker = new Worker(startableUrl(), { type: "module", name });
     this.launched = new Promise((resolve) => {
       worker.addEventListener("message", resolve, { once: true });

@@ -107,9 +107,6 @@ export const presentingStyles = css`
     transform: scale(var(--scale)); transform-origin: 0 0;
   }
   .presenting .page { --stage-height: max(260px, 100dvh / var(--scale) - 118px); --mf-window-height: calc(100dvh / var(--scale) - 4px); --side-width: 186px; --side-gap: 24px; padding: 4px 16px 8px; }
-  @container (max-width: 760px) {
-    .presenting .page { --stage-height: max(260px, 100dvh / var(--scale) - 270px); }
-  }
   .presenting .side { gap: 10px; padding-top: 8px; }
   .presenting .sliders { row-gap: 4px; }
   .presenting :is(.picker p, .sliders mf-hint, .status .small) { display: none; }

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { Store } from "../state/store";
-import { groupOf, groups, panelsOf, tabsOf } from "../state/tabs";
+import { GROUPS, groupOf, panelsOf, tabsOf } from "../state/tabs";
 import { hint } from "../ui/hint";
 import { part } from "./parts";
 
@@ -13,7 +13,7 @@ function isChart(name: string): boolean {
 
 /** The panels that a lecturer pages through. */
 export function presentable({ appearance }: Store): string[] {
-  return appearance.panels.value ?? groups.flatMap(tabsOf).filter((tab) => tab !== null);
+  return appearance.panels.value ?? GROUPS.flatMap(tabsOf).filter((tab) => tab !== null);
 }
 
 export function onStage(store: Store): string[] {

@@ -1,7 +1,7 @@
 // A tab for each of the student's questions, and a switch between the panels that answer it.
 import { html, nothing, type TemplateResult } from "lit";
 import type { Store } from "../state/store";
-import { type Group, groupOf, groups, type Tab, tabsOf } from "../state/tabs";
+import { GROUPS, type Group, groupOf, type Tab, tabsOf } from "../state/tabs";
 import { hint } from "../ui/hint";
 
 export function tabs(store: Store): TemplateResult {
@@ -26,7 +26,7 @@ export function tabs(store: Store): TemplateResult {
     html`<button aria-current=${tab === open} @click=${(event: Event) => show(tab, event)}
       >${t(tab ? `panel.${tab}` : "tabs.both")}</button>`;
   const [question, choices] = [t(`group.${current}.question`), tabsOf(current)];
-  return html`<div class="tabs" role="group" aria-label=${t("tabs")}>${groups.map(groupButton)}</div>
+  return html`<div class="tabs" role="group" aria-label=${t("tabs")}>${GROUPS.map(groupButton)}</div>
     <div class="question ${current}-group">
       <span class="muted">${question}</span>
       ${open && current !== "train" ? hint(store, `panel.${open}`, `hint.panel.${open}`) : nothing}

@@ -27,7 +27,7 @@ export class Attempts {
       if (/^error\.(silent|crash|memory)/.test(reason.key)) this.stop();
       this.problem.value = reason.key === "error.silent" ? { key: "code.silent" } : reason;
     }
-    this.busy.value = false;
+    if (number === this.number) this.busy.value = false;
   }
 
   stop(): void {

@@ -5,7 +5,7 @@ import type { Choices, Message, Value } from "../runtime/protocol";
 import { Failure } from "./failure";
 import { type Pin, pinsOf } from "./pins";
 import type { AskOptions, Store } from "./store";
-import { MODELS, namesIn, sameChoices, specOf } from "./table";
+import { engineChoices, MODELS, namesIn, sameChoices, specOf } from "./table";
 
 export const EXTENSION = ".mfplay";
 const MOST_SETTINGS_BYTES = 20e6;
@@ -56,7 +56,7 @@ export async function openExperiment(store: Store, file: File): Promise<void> {
 
 /** Goes to the saved epoch, and says so if the model there is not the saved one. */
 async function compare(store: Store, wanted: Choices): Promise<void> {
-  const same = () => sameChoices(store.run?.choices ?? {}, wanted);
+  const same = () => sameChoices(store.run?.choices ?? {}, engineChoices(wanted));
   await until(() => !same() || !!store.training.outcome.value);
   if (!same()) return;
   const { epoch, differs } = await store.ask("export.compared", {});

@@ -20,6 +20,11 @@ export function isLocal(value: string): boolean {
   return value.startsWith(LOCAL);
 }
 
+/** Whether any of the data comes from the user's own disk. */
+export function usesOwnFile(choices: Choices): boolean {
+  return namesIn("data").some((name) => isLocal(choices[name] ?? ""));
+}
+
 export function isBuiltIn(value: string): boolean {
   return BUILT_IN_DATA.includes(value.trim().toLowerCase());
 }

@@ -40,7 +40,9 @@ export class Intake {
       if (isBuiltIn(data.value)) this.spare.value = [];
     });
     effect(() => {
-      const inUse = [store.choices.value, store.run?.choices, this.draft.value, this.spare.value];
+      // The last run's too, since a failure leads back to it.
+      const last = store.training.last.value?.choices;
+      const inUse = [store.choices.value, last, this.draft.value, this.spare.value];
       inUse.push(store.blackboard.before.value);
       store.files.keepOnly(inUse.flatMap((values) => Object.values(values ?? {})));
     });

@@ -1,6 +1,6 @@
 // A host page gives an embed the same settings at each load, and those know of no student's file.
 import type { Choices } from "../runtime/protocol";
-import { isLocal } from "./files";
+import { usesOwnFile } from "./files";
 import type { Store } from "./store";
 import { sameChoices } from "./table";
 
@@ -15,18 +15,14 @@ export function resumeOwnData(store: Store): () => void {
   const first = store.kept<Choices | null>("settings.given", null);
   const [before, now] = [left.peek(), store.choices.peek()];
   if (!first.peek()) {
-    first.value = before && usesOwn(now) ? before.given : now;
+    first.value = before && usesOwnFile(now) ? before.given : now;
     const same = before && sameChoices(before.given, now) && isReturn();
     if (same && !Object.values(before.chosen).some((value) => store.files.lacks(value)))
       store.replaceChoices(before.chosen);
   }
   return store.choices.subscribe((chosen) => {
-    left.value = usesOwn(chosen) ? { given: first.peek() ?? now, chosen } : null;
+    left.value = usesOwnFile(chosen) ? { given: first.peek() ?? now, chosen } : null;
   });
-}
-
-function usesOwn(choices: Choices): boolean {
-  return Object.values(choices).some(isLocal);
 }
 
 /** Whoever follows a link wants what it says. A frame cannot tell how its host was reached. */

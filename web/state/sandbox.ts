@@ -40,7 +40,6 @@ export class Sandbox {
   /** Ends the worker, even in an endless loop. */
   stop(): void {
     this.engine.stop({ key: "code.stopped" });
-    // The old one would take the loss for a fault, and download Python afresh.
     this.engine = new Engine();
     this.owner = this.engine.open();
   }

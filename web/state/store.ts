@@ -14,7 +14,7 @@ import type {
 import { Appearance } from "./appearance";
 import { Blackboard } from "./blackboard";
 import { Failure } from "./failure";
-import { Files, isLocal } from "./files";
+import { Files, usesOwnFile } from "./files";
 import { playOpening, recordedAnswer, whenLive } from "./opening";
 import { OwnFiles } from "./own-files";
 import { only } from "./pick";
@@ -172,7 +172,7 @@ export class Store {
   /** Drops the user's files and all lasting state, here and in storage. */
   forget(): void {
     batch(() => {
-      if (Object.values(this.choices.peek()).some(isLocal)) this.choose(unset(OF_THE_DATA));
+      if (usesOwnFile(this.choices.peek())) this.choose(unset(OF_THE_DATA));
       this.files.forget();
       this.work.forget();
     });

@@ -1,7 +1,7 @@
 // The panels, grouped by the student's question.
 
-/** In the order of the tabs. A group with no panels has no tab. */
-const GROUPS = ["train", "data", "inside", "recommend", "evaluate", "code"] as const;
+/** In the order of the tabs. */
+export const GROUPS = ["train", "data", "inside", "recommend", "evaluate", "code"] as const;
 export type Group = (typeof GROUPS)[number];
 
 /**
@@ -37,8 +37,6 @@ export function tabsOf(group: Group): Tab[] {
   const panels = Object.keys(GROUP_OF).filter((name) => GROUP_OF[name] === group);
   return group === "train" ? [null, ...panels] : panels;
 }
-
-export const groups = GROUPS.filter((group) => tabsOf(group).length);
 
 export function panelsOf(tab: Tab): string[] {
   // Whoever gives stars appears on the map, and so does the table's selection.

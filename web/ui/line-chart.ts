@@ -4,15 +4,7 @@ import { pointer } from "d3-selection";
 import { line } from "d3-shape";
 import { css, html, nothing, svg } from "lit";
 import { type Box, Labels } from "./chart-labels";
-import {
-  cornerStyles,
-  LETTER,
-  logTicks,
-  spread,
-  TableSwitch,
-  tickFormat,
-  yAxis,
-} from "./chart-parts";
+import { cornerStyles, LETTER, spread, TableSwitch, tickFormat, yAxis } from "./chart-parts";
 import { Glide } from "./glide";
 import { define, Part } from "./part";
 import { Size } from "./size";
@@ -34,7 +26,7 @@ export interface Chart {
   /** Names an exported file. */
   name: string;
   description: string;
-  x: { label: string; domain: Point; log?: boolean; whole?: boolean; bare?: boolean };
+  x: { label: string; domain: Point; whole?: boolean; bare?: boolean };
   y: { label: string; domain: Point; log?: boolean };
   lines: Line[];
   rules?: { label: string; y: number }[];
@@ -84,19 +76,17 @@ class LineChart extends Part {
     const [left, top, bottom] = [MARGIN.left, MARGIN.top, height - MARGIN.bottom];
     const [low, high] = chart.y.domain;
     const domain = this.domain.towards([low, high], (high - low) / 1000, chart.y.label);
-    const x = (chart.x.log ? scaleLog() : scaleLinear())
-      .domain(chart.x.domain)
-      .range([left, right]);
+    const x = scaleLinear().domain(chart.x.domain).range([left, right]);
     const y = (chart.y.log ? scaleLog().domain([low, high]) : scaleLinear().domain(domain)).range([
       bottom,
       top,
     ]);
     const most = Math.max(2, (right - left) / 70);
-    const xTicks = (chart.x.bare ? [] : chart.x.log ? logTicks(x, most) : x.ticks(most)).filter(
+    const xTicks = (chart.x.bare ? [] : x.ticks(most)).filter(
       (tick) => !chart.x.whole || Number.isInteger(tick),
     );
     const { locale } = this.store;
-    const format = chart.x.log ? (n: number) => locale.number(n) : tickFormat(locale, xTicks);
+    const format = tickFormat(locale, xTicks);
     const pick = (event: PointerEvent) => {
       if (event.buttons) chart.onPick?.(x.invert(pointer(event)[0]));
     };

@@ -26,14 +26,10 @@ interface State {
  * its panel is closed. It stops when the data changes. What has arrived by then stays.
  */
 export class LongJob {
-  /** An element with several jobs gives each a name. */
-  constructor(
-    private readonly host: Part,
-    private readonly name = "",
-  ) {}
+  constructor(private readonly host: Part) {}
 
   private get state() {
-    return this.host.store.kept<State>(`job.${this.host.localName}.${this.name}`, {});
+    return this.host.store.kept<State>(`job.${this.host.localName}`, {});
   }
 
   get running(): boolean {

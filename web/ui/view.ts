@@ -27,6 +27,8 @@ export class View<Name extends ViewName, const Args extends ArgsOf<Name> = ArgsO
   problem?: Message;
   private readonly answer = new Tied<AnswerOf<Name>>();
   private asked = "";
+  /** The run that was gone when a question about it arrived. The next one is asked again. */
+  private gone?: number;
   private pending?: { abort: AbortController; since: number; subject: string };
   private rest?: { timer: ReturnType<typeof setTimeout>; subject: string };
 
@@ -68,7 +70,7 @@ export class View<Name extends ViewName, const Args extends ArgsOf<Name> = ArgsO
     ]);
     const epoch = follows === "epoch" ? store.player.epoch.value : 0;
     const training = store.training.busy.value;
-    if (this.asked === subject + epoch) return;
+    if (this.asked === subject + epoch && (this.gone ?? run.number) === run.number) return;
     if (training && this.rest?.subject === subject) return;
     if (this.pending) {
       const slow = performance.now() - this.pending.since > PATIENCE_MS;
@@ -76,7 +78,8 @@ export class View<Name extends ViewName, const Args extends ArgsOf<Name> = ArgsO
       this.pending.abort.abort();
     }
     this.asked = subject + epoch;
-    void this.ask(args, epoch, subject);
+    this.gone = undefined;
+    void this.ask(args, run.number, epoch, subject);
   }
 
   hostDisconnected(): void {
@@ -86,7 +89,7 @@ export class View<Name extends ViewName, const Args extends ArgsOf<Name> = ArgsO
     this.asked = "";
   }
 
-  private async ask(args: ArgsOf<Name>, epoch: number, subject: string): Promise<void> {
+  private async ask(args: ArgsOf<Name>, run: number, epoch: number, subject: string) {
     const { store } = this.host;
     const [abort, dataKey, since] = [
       new AbortController(),
@@ -103,7 +106,8 @@ export class View<Name extends ViewName, const Args extends ArgsOf<Name> = ArgsO
       if (abort.signal.aborted) return;
       const reason = reasonOf(error);
       // The run that it asked about has been replaced or lost, which the shell deals with.
-      if (reason.key !== "error.no-run") {
+      if (reason.key === "error.no-run") this.gone = run;
+      else {
         this.answer.clear();
         this.problem = reason;
       }

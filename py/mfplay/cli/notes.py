@@ -15,6 +15,7 @@ from mfplay.settings import (
     names_in,
     public,
     read_preset,
+    spelled,
     updated,
     with_preset,
 )
@@ -28,8 +29,8 @@ def print_notes(train: Ratings, model: str, given: Choices, swept: Collection[st
     start, k = train.source.start, given.get("k")
     if "preset" in given:
         firm: Choices = {"k": start.k, **given} if start else given  # A start file says k too.
-        kept = (f"{public(n)}={v}".lower() for n, v in conventions(firm).items() if n not in firm)
-        print(Message("preset.note", settings=" ".join(kept)), file=sys.stderr)
+        kept = {name: value for name, value in conventions(firm).items() if name not in firm}
+        print(Message("preset.note", settings=spelled(kept)), file=sys.stderr)
         for trap in read_preset(given)[0].traps_for(model):
             print(Message(f"trap.{trap}"), file=sys.stderr)
     if start and isinstance(k, int) and k != start.k and "start_std" in model_class(model).uses:

@@ -1,9 +1,12 @@
 """Tables and histograms, as text."""
 
-from collections.abc import Collection
+import sys
+from collections.abc import Collection, Iterable
 
 from mfplay.cli.terminal import printable
 from mfplay.data.summary import Bar
+from mfplay.export.spreadsheet import BOM, Row, csv_steps
+from mfplay.steps import finish
 
 
 def aligned(rows: list[dict[str, str]], left: Collection[str]) -> str:
@@ -16,6 +19,15 @@ def aligned(rows: list[dict[str, str]], left: Collection[str]) -> str:
             width = max(map(len, [name, *cells]))
             columns.append([align(cell, width) for cell in [name, *cells]])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def right_aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
+
+
+def print_csv(header: Row, rows: Iterable[Row], count: int) -> None:
+    sys.stdout.buffer.write(finish(csv_steps(header, rows, count)).removeprefix(BOM))
 
 
 def bar_lines(bars: list[Bar]) -> list[str]:

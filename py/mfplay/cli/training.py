@@ -9,6 +9,17 @@ from mfplay.api import fit
 from mfplay.cli.notes import print_notes
 from mfplay.cli.options import chosen
 from mfplay.fitted import Fitted
+from mfplay.messages import PlaygroundError
+
+
+def train_or_fail(args: argparse.Namespace) -> Fitted:
+    fail_if_diverged(fitted := train(args))
+    return fitted
+
+
+def fail_if_diverged(fitted: Fitted) -> None:
+    if fitted.diverged_at:
+        raise PlaygroundError(fitted.diagnosis.key, **fitted.diagnosis.args)
 
 
 def train(args: argparse.Namespace, watch_objective: bool = False) -> Fitted:

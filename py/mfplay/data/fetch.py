@@ -47,6 +47,12 @@ def fetch(source: object, role: str) -> object:
         raise PlaygroundError("error.read.open", file=name, cause=cause) from None
 
 
+def paths_of(*sources: object) -> tuple[str, ...]:
+    """Where those that are files lie, so that no export replaces one."""
+    named = (where for where in sources if isinstance(where, str | os.PathLike))
+    return tuple(os.path.realpath(os.path.expanduser(where)) for where in named)  # noqa: PTH111
+
+
 def pieces(stream: Stream, name: str) -> Iterator[bytes]:
     size = 0
     while piece := stream.read(limits.LINE_BYTES):

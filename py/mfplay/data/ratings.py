@@ -48,6 +48,14 @@ class Catalog:
         tags = [*self.tags, *[()] * len(new)] if self.tags else None
         return Catalog([*self.ids, *new], titles, tags)
 
+    def in_use(self, counts: Ints) -> tuple[Catalog, Ints]:
+        """Those that have ratings, with no titles, and each one's place among them or −1."""
+        used = np.flatnonzero(counts)
+        place, kept = np.full(len(self), -1, np.intp), used.tolist()
+        place[used] = np.arange(len(used))
+        tags = self.tags and [self.tags[n] for n in kept]
+        return Catalog([self.ids[n] for n in kept], tags=tags), place
+
     def find(self, ids: Sequence[str]) -> Ints:
         """The position of each id, or −1."""
         return np.array([self.position.get(name, -1) for name in ids], np.intp)
@@ -168,7 +176,11 @@ class Ratings:
     def derived(self, build: Callable[..., Steps[T]], *args: object) -> Steps[T]:
         """`build(self, *args)`, worked out once and kept with the ratings for later runs."""
         kept: Recent[T] = self._derived.setdefault(build, Recent(size=3))
-        return kept.get(args, build(self, *args))
+
+        def when_needed() -> Steps[T]:  # `build` may work before its first step
+            return (yield from build(self, *args))
+
+        return kept.get(args, when_needed())
 
     def assume(self, build: Callable[..., Steps[T]], result: T) -> None:
         """Spares `derived(build)` its work, which was done elsewhere."""

@@ -1,11 +1,13 @@
 """Sparse rows: each user's items, each item's raters, or each item's genres."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from mfplay.arrays import Bools, Ints, order_by, ranges, starts_of
 from mfplay.data.ratings import Catalog, Ratings
+from mfplay.messages import PlaygroundError
 from mfplay.steps import Steps
 
 
@@ -101,6 +103,17 @@ def tag_pairs(catalog: Catalog) -> tuple[Ints, Ints, list[str]]:
     pairs = [(row, number[tag]) for row, tags in tagged for tag in dict.fromkeys(tags)]
     rows, tags = np.array(pairs, np.intp).reshape(-1, 2).T
     return rows, tags, names
+
+
+def find_genres(known: Sequence[str], names: Iterable[str]) -> list[int]:
+    """Their positions among `known`, in any letter case. Blank names are passed over."""
+    position, found = {name.casefold(): n for n, name in enumerate(known)}, set()
+    for name in filter(None, map(str.strip, names)):
+        if name.casefold() not in position:
+            words = ", ".join(known[:30])
+            raise PlaygroundError("error.genre.unknown", name=name[:40], words=words)
+        found.add(position[name.casefold()])
+    return sorted(found)
 
 
 def genre_names(train: Ratings) -> list[str]:

@@ -1,1 +1,1 @@
-"""How good a model is: errors, ranking metrics and sweeps."""
+"""How good a model is: errors and ranking metrics."""

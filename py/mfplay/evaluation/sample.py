@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from mfplay.arrays import two_digits
 from mfplay.data.ratings import Ratings
 from mfplay.messages import Message
 from mfplay.models.base import Model
@@ -36,7 +37,7 @@ class Sample(NamedTuple):
     def note(self, metric: str = "", score: float | None = None) -> Message:
         if (margin := self.margin(metric, score)) is None:
             return Message("sample.note", users=self.users, total=self.out_of)
-        shown = float(f"{margin:.2g}")
+        shown = two_digits(margin)
         return Message("sample.note.margin", users=self.users, total=self.out_of, margin=shown)
 
     def after_basis(self) -> Message:

@@ -81,3 +81,14 @@ def leanings(places: Floats, has: Bools) -> list[Ints]:
 def _nearest_orthonormal(axes: Floats) -> Floats:
     left, _, right = np.linalg.svd(axes, full_matrices=False)
     return np.asarray(left @ right)
+
+
+def in_their_plane(vectors: Floats) -> Floats:
+    """n × 2 coordinates for n × k vectors that all lie in the plane of the first two.
+
+    Lengths and angles are kept. SGD only mixes p and q, so its step never leaves their plane.
+    """
+    if vectors.shape[1] <= 2:
+        return np.column_stack([vectors, np.zeros((len(vectors), 2 - vectors.shape[1]))])
+    axes, triangle = np.linalg.qr(vectors[:2].T)
+    return np.asarray(vectors @ (axes * np.where(triangle.diagonal() < 0, -1, 1)), np.float64)

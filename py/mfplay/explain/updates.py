@@ -59,7 +59,7 @@ class Replay:
 
     def _record(self, positions: range) -> Steps[dict[int, Update]]:
         model = self.start
-        assert model.batches
+        assert model.trainer.batches
         ratings = self.order[positions.start : positions.stop]
         round_of = yield from model.train.derived(_round_of_each_rating, model.settings.shuffle)
         turns = np.argsort(self._round_order)[round_of[ratings]]
@@ -67,7 +67,7 @@ class Replay:
         # Taken while in use, so that a cancelled question leaves no half-trained table behind.
         paused, self._paused = self._paused, None
         done, table = paused if paused and paused[0] <= turns.min() else (0, model.rows.copy())
-        yield from model.batches.run(
+        yield from model.trainer.batches.run(
             self._round_order[done : turns.min()], table, update, self._share
         )
         self._paused = int(turns.min()), table.copy()
@@ -82,14 +82,14 @@ class Replay:
     def _watch(self, number: int, table: Floats, wanted: Bools) -> dict[int, Update]:
         """Runs one round, and returns its updates of the wanted ratings."""
         model, seen = self.start, []
-        assert model.batches
+        assert model.trainer.batches
 
         def rule(batch: Batch) -> None:
             update(batch)
             # `new` is not copied: its biases are finished after the rule, where it lies in the log.
             seen.append((batch.old.copy(), batch.new))
 
-        finish(model.batches.run([number], table, rule, self._share))
+        finish(model.trainer.batches.run([number], table, rule, self._share))
         ratings, _, batches, rounds = model.trainer.schedule
         visited = np.concatenate([ratings[batches[n]] for n in rounds[number].batches])
         found = wanted[visited]
@@ -104,14 +104,3 @@ def _round_of_each_rating(train: Ratings, shuffle: bool) -> Steps[Ints]:
         for batch in each.batches:
             round_of[ratings[batches[batch]]] = number
     return round_of
-
-
-def in_their_plane(vectors: Floats) -> Floats:
-    """n × 2 coordinates for n × k vectors that all lie in the plane of the first two.
-
-    Lengths and angles are kept. SGD only mixes p and q, so its step never leaves their plane.
-    """
-    if vectors.shape[1] <= 2:
-        return np.column_stack([vectors, np.zeros((len(vectors), 2 - vectors.shape[1]))])
-    axes, triangle = np.linalg.qr(vectors[:2].T)
-    return np.asarray(vectors @ (axes * np.where(triangle.diagonal() < 0, -1, 1)), np.float64)

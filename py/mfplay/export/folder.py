@@ -60,8 +60,8 @@ def input_files(fitted: Trained, given: Mapping[str, object]) -> Choices:
     source = fitted.split.train.source
     known = {name: getattr(fitted.settings, name) for name in names_in("data", "reading")}
     known["swap"] = known["swap"] or None
-    if not (saved_in(fitted.split) or source.paths or source.name in BUILT_IN or "data" in given):
-        return {}  # The ratings came from memory.
+    if fitted.from_memory and "data" not in given:
+        return {}
     if not (saved_in(fitted.split) and is_experiment(known["data"])):
         known["data"] = source.name
     if source.heldout is not None and source.heldout.source.name not in (source.name, *BUILT_IN):
@@ -83,7 +83,7 @@ def write_folder(fitted: Trained, folder: Where, only: list[str], files: Choices
                 warnings.warn(f"{FILES_OF[name][0]}: {error}", RuntimeWarning, stacklevel=3)
 
     place = Path(folder).expanduser()
-    inputs = [path for part in fitted.split for path in part.source.paths]
+    inputs = [path for part in fitted.split for path in part.source.paths] + [*fitted.model.paths]
     for name in writers:
         check_not_input(place / name, inputs)
     place.mkdir(parents=True, exist_ok=True)

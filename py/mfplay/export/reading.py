@@ -8,7 +8,7 @@ import numpy as np
 
 from mfplay.arrays import Ints
 from mfplay.data import limits
-from mfplay.data.fetch import File, fetch
+from mfplay.data.fetch import File, fetch, paths_of
 from mfplay.data.ratings import Catalog, Ratings, StartFactors, Understood
 from mfplay.data.splits import Split
 from mfplay.evaluation.metrics import Epoch
@@ -50,14 +50,16 @@ def read_saved(where: object, model: object = None) -> Steps[Saved]:
                 name = str(about["settings"]["model"])[:40]
                 raise PlaygroundError("error.saved.own", file=file.name, name=name)
             about["settings"]["model"] = model
-        return (yield from _version_1(archive, about, file.name))
+        return (yield from _version_1(archive, about, file.name, paths_of(where)))
     except (PlaygroundError, MemoryError):
         raise
     except Exception as error:  # zipfile, json and NumPy's header parser raise a dozen kinds
         raise PlaygroundError("error.saved.damaged", file=file.name) from error
 
 
-def _version_1(archive: Archive, about: dict[str, Any], name: str) -> Steps[Saved]:
+def _version_1(
+    archive: Archive, about: dict[str, Any], name: str, paths: tuple[str, ...]
+) -> Steps[Saved]:
     # No checksum covers a member's name, and an optional array must not go missing unnoticed.
     require(all(map(archive.has, about["arrays"])))
     settings, names = _settings(about["settings"], name), archive.text("names")
@@ -82,6 +84,7 @@ def _version_1(archive: Archive, about: dict[str, Any], name: str) -> Steps[Save
         planted=dict(zip(axes, planted, strict=True)),
         noise=_number(data["noise"]),
         model=model,
+        paths=paths,
     )
     if count := int(Split(train, heldout).overlap().sum()):
         note = Message("note.saved.overlap", count=count, total=len(heldout))

@@ -38,7 +38,7 @@ def curves(fitted: Trained, out: IO[bytes]) -> Steps[None]:
 
 
 def split_part(which: str, fitted: Trained, out: IO[bytes]) -> Steps[None]:
-    """In training order, so that the two files give the same run again."""
+    """In training order. The two files give the same split again."""
     ratings: Ratings = getattr(fitted.split, which)
     columns = _values(ratings) | {"timestamp": ratings.time, "weight": ratings.weight}
     return _by_rating(ratings, columns, out)

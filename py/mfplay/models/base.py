@@ -67,6 +67,7 @@ class Model(ABC):
     step_view: ClassVar[str | None] = None  # how the One step panel shows its training
     remainder: ClassVar[str] = "rest"  # the kind of term for what it predicts beyond `factors`
     sum_notes: ClassVar[tuple[str, ...]] = ()  # texts `matrix.note.NAME`, shown under its terms
+    paths: ClassVar[tuple[str, ...]] = ()  # of any files that it is made from
     knows_all = True  # otherwise it can predict the held-out ratings, and perhaps no others
     biased = True  # the biases in `factors` are learned, and not only zeros
 
@@ -103,9 +104,8 @@ class Model(ABC):
 
     @classmethod
     def prepare_together(cls, models: Sequence[Self]) -> Steps[None]:
-        """For a sweep, whose models may then share their work. They take each epoch in turn."""
-        for model in models:
-            yield from model.prepare()
+        """A model with `may_differ` shares a sweep's work. Its runs take each epoch in turn."""
+        raise NotImplementedError
 
     def train_epoch(self, epoch: int) -> Steps[None]:
         """Epochs count from 1. Randomness may depend on the seed and the epoch alone."""
@@ -120,8 +120,15 @@ class Model(ABC):
         return at_once(None)
 
     def gradient(self) -> Steps[dict[str, Floats] | None]:
-        """Of the objective's total, for each array in `learned` that is free to move."""
+        """Of the objective's total, for each array in `learned` that is free to move.
+
+        Training does without it. It is there to hold a model's steps against its objective.
+        """
         return at_once(None)
+
+    def errors(self) -> Steps[Floats]:
+        """r − r̂ for each training rating."""
+        return self.train.value - (yield from self.predict_steps(self.train))
 
     def predict_steps(self, ratings: Ratings) -> Steps[Floats]:
         """`predict` for many pairs."""

@@ -30,5 +30,6 @@ class Calendar:
         return np.asarray(np.copysign(np.abs(days) ** _DRIFT_POWER, days), np.float64)
 
     def bin(self, time: Floats) -> Ints:
-        share = (time - self.start) / (self.end - self.start or 1.0)
+        span = self.end - self.start
+        share = (time - self.start) / span if span else np.ones(len(time))  # one day is the last
         return (share * BINS).clip(0, BINS - 1).astype(np.intp)

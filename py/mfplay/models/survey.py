@@ -34,7 +34,7 @@ def survey(train: Ratings) -> Steps[Survey]:
 
 def take_survey(train: Ratings) -> Steps[Survey]:
     biases = yield from baseline(train)
-    residual = train.value - (yield from biases.predict_steps(train))
+    residual = yield from biases.errors()
     spread, largest = math.sqrt(residual @ residual / len(train)), float(np.abs(residual).max())
     edge = {"rating": _noise_edge(train, -0.5), "vector": _noise_edge(train, 0.5)}
     structure, rank = 0.0, 0

@@ -1,7 +1,6 @@
 """One playground's run and the questions about it: the object that the page's worker talks to."""
 
 from collections.abc import Callable, Generator
-from dataclasses import asdict
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ from mfplay.evaluation.metrics import baseline_levels
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models.base import Model
 from mfplay.models.implicit.choices import choice_notes
-from mfplay.page.replies import DataSummary, Epoch, Outcome, Started, for_page
+from mfplay.page.replies import DataSummary, Epoch, Outcome, Started, for_page, in_force
 from mfplay.page.views import Scene
 from mfplay.page.workshop import Workshop
 from mfplay.settings import Choices, Settings, check, conventions, public
@@ -60,7 +59,7 @@ class Experiment:
         memory = before.memory if before and same_data else {}
         self._runs[number] = _Started(choices, settings, run, memory)
         started: Started = {
-            "settings": {public(name): value for name, value in asdict(settings).items()},
+            "settings": in_force(settings),
             "preset": {public(n): v for n, v in conventions(choices | {"k": settings.k}).items()},
             "refused": refused,
             "formulas": model.formulas() | drawn_formula(model),

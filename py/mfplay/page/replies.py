@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 from mfplay.data.splits import Unseen
 from mfplay.evaluation import metrics
 from mfplay.messages import Message
-from mfplay.settings import Value
+from mfplay.settings import Settings, Value, public
 
 Levels = dict[str, float | None]
 
@@ -72,3 +72,7 @@ def from_page(sent: Epoch) -> metrics.Epoch:
     return metrics.Epoch(
         sent["epoch"], sent["trainRmse"], sent["heldoutRmse"], sent["train"], sent["heldout"]
     )
+
+
+def in_force(settings: Settings) -> dict[str, Value]:
+    return {public(name): value for name, value in vars(settings).items()}

@@ -7,7 +7,7 @@ import numpy as np
 
 from mfplay.arrays import Floats, Ints
 from mfplay.data.ratings import Ratings
-from mfplay.data.sets import genre_names
+from mfplay.data.sets import find_genres, genre_names
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models.base import Model
 from mfplay.models.likeness import genre_cosines, vector_cosines
@@ -126,11 +126,9 @@ def _find_genres(train: Ratings, names: Sequence[str]) -> Ints:
     known = genre_names(train)
     if not known:
         raise PlaygroundError("error.similar.no-genres")
-    position = {name.casefold(): n for n, name in enumerate(known)}
-    for name in names:
-        if name.strip().casefold() not in position:
-            raise PlaygroundError("error.genre.unknown", name=name, words=", ".join(known[:30]))
-    return np.array(sorted({position[name.strip().casefold()] for name in names}), np.intp)
+    if not (found := find_genres(known, names)):
+        raise PlaygroundError("error.genre.unknown", name="", words=", ".join(known[:30]))
+    return np.array(found, np.intp)
 
 
 def _neighbours(

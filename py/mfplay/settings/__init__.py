@@ -22,6 +22,7 @@ __all__ = [
     "public",
     "read_preset",
     "scoring_names",
+    "spelled",
     "updated",
     "with_preset",
 ]
@@ -31,6 +32,11 @@ SPECS: dict[str, Spec] = {row.name: row.metadata["spec"] for row in fields(Setti
 
 def public(name: str) -> str:
     return name.replace("_", "-")
+
+
+def spelled(choices: Mapping[str, object], between: str = " ") -> str:
+    """As they would be typed in a link."""
+    return between.join(f"{public(name)}={value}".lower() for name, value in choices.items())
 
 
 def names_in(*groups: str) -> list[str]:

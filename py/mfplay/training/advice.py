@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from mfplay.arrays import two_digits
 from mfplay.evaluation.metrics import heldout_score
 from mfplay.messages import Message
 from mfplay.settings import SPECS, Choices, Settings, conventions, names_in, updated
@@ -32,7 +33,8 @@ def can_advise(run: Trained) -> bool:
     """There must be a slider to move, and a held-out score that means something."""
     train, heldout = run.split
     scored = run.diverged_at or (run.curve and run.curve[-1].heldout is not None)
-    fair = train.source.kind == "ratings" or run.settings.metric not in ERRORS
+    metric = run.settings.metric
+    fair = metric != "objective" and (train.source.kind == "ratings" or metric not in ERRORS)
     movable = any(SPECS[name].slider for name in run.model.uses) and not run.rule
     return bool(scored and fair and movable and len(heldout) >= FEWEST_HELDOUT)
 
@@ -41,7 +43,7 @@ def advise(run: Trained, allowed: Collection[str] = SPECS) -> Steps[Search]:
     """Each slider up, down and at its default, and then all the defaults together."""
     if not can_advise(run):
         return Search(None, 0)
-    trials, now = _Trials(run), run.settings
+    trials, now = _Trials(run, "epochs" in allowed), run.settings
     sliders = [name for name in run.model.uses if SPECS[name].slider and name in allowed]
     changes = [change for name in sliders for change in _neighbours(now, name)]
     changes += yield from quietly(_back_to_defaults(run, sliders))
@@ -59,7 +61,7 @@ def advise(run: Trained, allowed: Collection[str] = SPECS) -> Steps[Search]:
 def _neighbours(settings: Settings, name: str) -> Iterator[Choices]:
     spec, value = SPECS[name], getattr(settings, name)
     for moved in value / 2, value * 2:
-        moved = float(f"{moved:.2g}")
+        moved = two_digits(moved)
         moved = math.ceil(moved) if spec.type == "int" else moved
         if spec.low <= moved <= spec.high and moved != value:
             yield {name: moved}
@@ -89,8 +91,9 @@ def _following(now: Settings, change: Choices) -> Choices:
 class _Trials:
     """The held-out score of each change so far. A run that diverged has none."""
 
-    def __init__(self, run: Trained) -> None:
+    def __init__(self, run: Trained, may_stop_early: bool) -> None:
         self._run, self._sign = run, METRICS[run.settings.metric].sign
+        self._peak = best_epoch(run.curve, run.settings.metric) if may_stop_early else None
         self.scores: dict[frozenset[tuple[str, object]], Advice | None] = {}
 
     def add(self, change: Choices) -> Steps[None]:
@@ -107,7 +110,7 @@ class _Trials:
 
     def best(self, single: bool = False) -> Advice | None:
         found = [a for a in self.scores.values() if a and not (single and len(a.settings) > 1)]
-        peak = best_epoch(self._run.curve, self._run.settings.metric)
+        peak = self._peak
         if peak and peak.heldout is not None and peak.epoch < self._run.settings.epochs:
             found.append(Advice({"epochs": peak.epoch}, peak.heldout))  # the run has tried this
         return min(found, key=lambda each: self._sign * each.heldout, default=None)

@@ -9,8 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from mfplay.arrays import Ints, random_stream
-from mfplay.data.ratings import Catalog, Ratings, Source
+from mfplay.arrays import random_stream, two_digits
+from mfplay.data.ratings import Ratings, Source
 from mfplay.data.splits import Split
 from mfplay.evaluation.ranking import ranking_scores
 from mfplay.messages import Message
@@ -97,7 +97,7 @@ def _moved(settings: Settings, times: Times, most_k: int) -> Choices:
     for name, multiple in times.items():
         highest = most_k if name == "k" else SPECS[name].high
         exact = np.clip(getattr(settings, name) * multiple, SPECS[name].low, highest)
-        value = float(f"{exact:.2g}")
+        value = two_digits(exact)
         moved[name] = int(value) if name == "k" else value
     return moved
 
@@ -115,8 +115,9 @@ def _folds(ratings: Ratings, most_items: int) -> Steps[list[Split]]:
     head = np.zeros(len(ratings.items), np.bool_)
     head[np.argsort(-ratings.item_counts, kind="stable")[:most_items]] = True
     shift, ratings = choice_shift(ratings), ratings.select(head[ratings.item])
-    user, users = _in_use(ratings.user, ratings.user_counts)
-    item, items = _in_use(ratings.item, ratings.item_counts)
+    users, user_place = ratings.users.in_use(ratings.user_counts)
+    items, item_place = ratings.items.in_use(ratings.item_counts)
+    user, item = user_place[ratings.user], item_place[ratings.item]
     yield None
     counts = Ratings(user, item, ratings.value + shift, users, items, source=Source(kind="counts"))
     fold = random_stream(0, 4).permutation(len(counts)) % _FOLDS
@@ -124,9 +125,3 @@ def _folds(ratings: Ratings, most_items: int) -> Steps[list[Split]]:
         Split(counts.select(fold != n), counts.select(fold == n))
         for n in range(min(max(_ENOUGH // len(counts), 1), _MOST_FOLDS))
     ]
-
-
-def _in_use(positions: Ints, counts: Ints) -> tuple[Ints, Catalog]:
-    """The positions in a catalog of only those that have ratings."""
-    place = (counts > 0).cumsum(dtype=np.intp) - 1
-    return place[positions], Catalog([str(n) for n in range(place[-1] + 1)])

@@ -112,7 +112,7 @@ def _side_by_side(ratings: Ratings) -> Split:
 
 def _copied(positions: Ints, catalog: Catalog, copies: int) -> tuple[Ints, Catalog]:
     """The positions in each copy, end to end, and a catalog of only those that are used."""
-    used, place = np.unique(positions, return_inverse=True)
-    ids = [str(n) for n in range(copies * len(used))]
-    tags = catalog.tags and [catalog.tags[n] for n in used.tolist()] * copies
-    return (place + len(used) * np.arange(copies)[:, None]).ravel(), Catalog(ids, tags=tags)
+    used, place = catalog.in_use(np.bincount(positions))
+    tags = used.tags and list(used.tags) * copies
+    every = Catalog([str(n) for n in range(copies * len(used))], tags=tags)
+    return (place[positions] + len(used) * np.arange(copies)[:, None]).ravel(), every

@@ -1,5 +1,6 @@
 """From the settings that someone chose to the value of every setting."""
 
+from mfplay.arrays import two_digits
 from mfplay.data.ratings import Ratings
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models import model_class
@@ -25,6 +26,12 @@ def default_metric(train: Ratings, model: str) -> str:
     return "rmse" if rates else "ndcg"
 
 
+def check_scale(train: Ratings, settings: Settings) -> None:
+    low, high = settings.rating_scale(train.scale)
+    if low > high:
+        raise PlaygroundError("error.scale", low=low, high=high)
+
+
 def resolve(train: Ratings, chosen: Choices) -> Steps[Settings]:
     """Every setting's value: the user's choice, the preset's, or the model's default here."""
     source, name = train.source, model_name(train, chosen)
@@ -48,7 +55,7 @@ def resolve(train: Ratings, chosen: Choices) -> Steps[Settings]:
     if chosen.get("reg_scale", preset_scale) != preset_scale:
         presets.pop("reg", None)  # it was meant for the other convention
     # Unless its ends are chosen, a uniform start has the spread of the normal one.
-    reach = float(f"{3**0.5 * updated(defaults | presets).start_std:.2g}")
+    reach = two_digits(3**0.5 * updated(defaults | presets).start_std)
     uniform: Choices = {"start_min": -reach, "start_max": reach}
     settings = updated(source.drawn_with | uniform | defaults | presets | chosen | {"model": name})
 
@@ -57,9 +64,7 @@ def resolve(train: Ratings, chosen: Choices) -> Steps[Settings]:
         raise PlaygroundError("error.metric.ranking", model=name, metric=metric)
     if settings.metric == "objective" and model.objective is Model.objective:
         raise PlaygroundError("error.metric.objective", model=name)
-    low, high = settings.rating_scale(train.scale)
-    if low > high:
-        raise PlaygroundError("error.scale", low=low, high=high)
+    check_scale(train, settings)
     if settings.start_from == "uniform" and settings.start_min > settings.start_max:
         raise PlaygroundError("error.start.range", low=settings.start_min, high=settings.start_max)
     return settings if "epochs" in model.uses else updated({"epochs": 1}, settings)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mfplay.arrays import Floats
+from mfplay.arrays import Floats, two_digits
 from mfplay.data.splits import Split
 from mfplay.evaluation.errors import measured_count
 from mfplay.evaluation.handout import weights
@@ -76,7 +76,7 @@ def diagnose(run: Trained) -> Steps[Message]:
     margin = yield from noise(split, settings, level)
     gain = level - score if is_error else score - level
     standing = "ahead" if gain > margin else "behind" if gain < -margin else "level"
-    figures = {"score": round(score, 4), "level": round(level, 4), "gap": _short(abs(gain))}
+    figures = {"score": round(score, 4), "level": round(level, 4), "gap": two_digits(abs(gain))}
     if not is_error:
         if settings.metric == "auc" or settings.candidates == "heldout":
             return Message(f"diagnosis.ranking.{standing}.heldout", **figures)
@@ -87,14 +87,14 @@ def diagnose(run: Trained) -> Steps[Message]:
     if count < len(split.heldout):  # Part of a curve says too little about how training went.
         return Message("diagnosis.selected", count=count, **figures)
     if count < FEWEST_HELDOUT:
-        return Message("diagnosis.few", count=count, train=_short(curve[-1].train))
+        return Message("diagnosis.few", count=count, train=two_digits(curve[-1].train or 0))
     if METRICS[settings.metric].unit == "squared":  # Shapes are judged in rating points.
         level = (yield from baseline_levels(split, settings, "rmse"))["biases"] or 0
     errors = _in_points(curve, settings.metric)
     if shape := _shape(curve, errors, level, standing):
         return shape
     if mean is not None and score > mean + margin:
-        return Message("diagnosis.behind.mean", gap=_short(score - mean))
+        return Message("diagnosis.behind.mean", gap=two_digits(score - mean))
     if standing == "level" and model.is_faint():
         return Message("diagnosis.faint")
     return Message(f"diagnosis.{standing}" + ".falling" * _is_falling(errors[1], level), **figures)
@@ -158,10 +158,10 @@ def _shape(curve: Sequence[Epoch], errors: Floats, level: float, standing: str) 
     smooth = _smoothed(heldout)
     rise = min(smooth[-1] - smooth.min(), heldout[-1] - heldout[best])
     if rise > max(least, 2 * _wobble(heldout)) and train[-1] < train[best]:
-        risen = _short((curve[-1].heldout or 0) - (curve[best].heldout or 0))
+        risen = two_digits((curve[-1].heldout or 0) - (curve[best].heldout or 0))
         return Message("diagnosis.overfitting", epoch=curve[best].epoch, rise=risen)
     if standing != "ahead" and train[-1] < 0.75 * min(heldout[-1], level):
-        return Message("diagnosis.memorizing", train=_short(curve[-1].train))
+        return Message("diagnosis.memorizing", train=two_digits(curve[-1].train or 0))
     return None
 
 
@@ -188,7 +188,3 @@ def _wobble(errors: Floats) -> float:
     """How far a late epoch typically lies from halfway between its neighbours."""
     bends = np.abs(np.diff(errors[len(errors) // 2 :], 2)) / 2
     return float(bends.mean()) if len(bends) else 0.0
-
-
-def _short(figure: float | None) -> float:
-    return float(f"{figure:.2g}")

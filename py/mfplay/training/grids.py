@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
+from mfplay.arrays import two_digits
 from mfplay.messages import PlaygroundError
 from mfplay.models import model_class
 from mfplay.settings import SPECS, Choices, Settings, Value, check, public
@@ -104,7 +105,7 @@ def default_values(name: str, usual: Settings) -> Sequence[Value]:
         low, high = spec.slider or (0, 10)
         return [n for n in _ROUND_NUMBERS if low <= n <= high]
     centre = default if isinstance(default, float) and default else 1.0
-    doublings = (float(f"{centre * 2.0**n:.2g}") for n in range(-4, 5))
+    doublings = (two_digits(centre * 2.0**n) for n in range(-4, 5))
     return [min(max(value, spec.low), spec.high) for value in doublings]
 
 

@@ -35,7 +35,7 @@ class Processes(Spares):
             cores = len(allowed(0)) if allowed else os.cpu_count() or 1
             super().__init__(min(cores, _USUAL_WORKERS) - 1, _USUAL_BYTES, START_SECONDS)
         elif workers in range(1, MOST_WORKERS + 1):
-            super().__init__(workers - 1, float("inf"), START_SECONDS)
+            super().__init__(int(workers) - 1, float("inf"), START_SECONDS)
         else:
             raise PlaygroundError("error.sweep.workers", most=MOST_WORKERS, value=str(workers)[:40])
         self._running: dict[int, tuple[subprocess.Popen[bytes], SimpleQueue[bytes]]] = {}

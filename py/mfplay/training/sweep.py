@@ -111,6 +111,7 @@ def sweep(
     """One fold is a single validation split. Yields the Sweep so far after every score."""
     if folds not in range(1, MOST_FOLDS + 1):
         raise PlaygroundError("error.sweep.folds", most=MOST_FOLDS, value=str(folds)[:40])
+    folds = int(folds)  # It may be 5.0.
     if heldout is not None and (folds > 1 or not len(heldout)):
         raise PlaygroundError("error.sweep.heldout" + ".folds" * (folds > 1))
     fixed = unswept(choices, wanted)

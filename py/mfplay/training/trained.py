@@ -24,6 +24,7 @@ class Trained:
     seconds: float
     rule: Callable[..., object] | None = None  # the user's own update, if one was used
     watched: tuple[Objective, ...] = ()  # from the start on, if the run worked them out
+    from_memory: bool = False  # Some of its data was an object, for which a script has no name.
 
     @classmethod
     def of(cls, run: Run, settings: Settings, epoch: int | None = None) -> Self:

@@ -2,7 +2,7 @@
 import type { Choices } from "../../runtime/protocol";
 import { SITE } from "../../runtime/site";
 import { withoutBoardFile } from "../../state/blackboard";
-import { absolute, isBuiltIn, isLocal } from "../../state/files";
+import { absolute, isBuiltIn, isLocal, usesOwnFile } from "../../state/files";
 import { toHash } from "../../state/link";
 import { namesIn, SPECS } from "../../state/table";
 
@@ -10,12 +10,13 @@ const SOURCES = namesIn("data");
 
 /** The values of the settings that name files held only by this browser. */
 export function localFiles(choices: Choices): string[] {
-  return SOURCES.map((name) => withoutBoardFile(choices)[name] ?? "").filter(isLocal);
+  const shared = withoutBoardFile(choices);
+  return [...SOURCES, "lesson"].map((name) => shared[name] ?? "").filter(isLocal);
 }
 
 /** The choices that mean the same on any page, and give away nothing of a private file. */
 export function portable(choices: Choices): Choices {
-  const secret = (name: string) => localFiles(choices).length > 0 && quotesData(name);
+  const secret = (name: string) => usesOwnFile(withoutBoardFile(choices)) && quotesData(name);
   const known = Object.entries(withoutBoardFile(choices)).filter(
     ([n]) => Object.hasOwn(SPECS, n) && !secret(n),
   );

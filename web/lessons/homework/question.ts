@@ -92,7 +92,7 @@ class HomeworkQuestion extends Part {
       const change = (event: Event) => {
         const box = input(event);
         const typed = box.value.trim() ? typedNumber(store, box, question.within) : null;
-        this.give(typed);
+        if (typed !== null || !box.value.trim()) this.give(typed); // A typo erases nothing.
       };
       // As an attribute, the value leaves alone whatever the student types.
       return html`<div class="typed">

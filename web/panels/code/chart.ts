@@ -26,13 +26,7 @@ export function trialChart(store: Store, result: Result, earlier: boolean): Char
     name: "own-rule",
     description: t("code.chart", { metric: t(`setting.metric.${result.metric}`) }),
     x: { label: t("epoch"), domain: [0, result.epochs], whole: true },
-    y: {
-      label: scoreAxis(store, result.metric, {
-        "top-n": result.topN,
-        candidates: result.candidates,
-      }),
-      domain,
-    },
+    y: { label: scoreAxis(store, result.metric, result.inForce), domain },
     lines: [...builtIn, ...yours].filter((line) => line.points.length),
     wall: epoch ? { x: epoch, label: t("error.diverged", { epoch }) } : undefined,
   };

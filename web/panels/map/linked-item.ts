@@ -1,7 +1,7 @@
 // Keeps the selected item and the `map-item` setting the same. Whichever has changed leads.
 import type { ReactiveController } from "lit";
 import type { Entry } from "../../runtime/protocol";
-import { isLocal } from "../../state/files";
+import { usesOwnFile } from "../../state/files";
 import type { Part } from "../../ui/part";
 import { View } from "../../ui/view";
 
@@ -49,7 +49,7 @@ export class LinkedItem implements ReactiveController {
       const entry = item === null ? undefined : this.named(item);
       if (item !== null && !entry) return;
       // The address outlasts the visit, so nothing from a private file's rows goes in unasked.
-      const chosen = Object.values(store.choices.peek()).some(isLocal) ? undefined : entry?.id;
+      const chosen = usesOwnFile(store.choices.peek()) ? undefined : entry?.id;
       agreed.value = { id: chosen, item, dataKey };
       if (chosen !== id) store.choose({ "map-item": chosen ?? null });
     }

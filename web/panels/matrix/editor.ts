@@ -3,9 +3,8 @@ import { css, html } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Cell } from "#py/page/views/matrix";
 import { reasonOf } from "../../state/failure";
-import { isLocal } from "../../state/files";
+import { isBuiltIn, isLocal } from "../../state/files";
 import type { Store } from "../../state/store";
-import { BUILT_IN_DATA } from "../../state/table";
 import { fits, readNumber } from "../../state/typed-numbers";
 import { type Cursor, EMPTY, HELDOUT } from "../../ui/cells";
 import { complaintAt, input } from "../../ui/fields";
@@ -52,7 +51,7 @@ export class Editor extends Part {
   /** An edit stands in the link, with its ids. For someone's own file, that needs their word. */
   private get ownFile(): boolean {
     const { data, heldout = "" } = this.store.choices.value;
-    return !BUILT_IN_DATA.includes((data || "films").toLowerCase()) || isLocal(heldout);
+    return !isBuiltIn(data || "films") || isLocal(heldout);
   }
 
   /** The data for which that word was given. */

@@ -65,6 +65,11 @@ export default class OwnPanel extends Part {
     });
   }
 
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    if (!this.store.own.peek()) this.attempts.stop(); // Its worker holds no model.
+  }
+
   /** The only way in which a playground comes to have a model of the student's. */
   private adopt(text: string | null, ask: () => Promise<Adopted>): void {
     const { store, attempts, ran } = this;

@@ -45,7 +45,6 @@ export default class TunePanel extends Part {
       label.tick { display: flex; align-items: center; min-height: 28px; font-weight: 400; cursor: pointer; }
       .models { display: grid; gap: 0 16px; grid-template-columns: repeat(auto-fill, minmax(min(100%, 190px), 1fr)); }
       mf-line-chart { --chart-height: max(330px, var(--lines) * 15px + 90px); margin-top: 12px; }
-      .numbers table { width: 100%; }
       .stale { background: var(--danger-wash); }
     `,
   ];

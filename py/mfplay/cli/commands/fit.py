@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mfplay.cli.notes import note_idle_selection
 from mfplay.cli.options import add_settings, chosen
-from mfplay.cli.training import train
+from mfplay.cli.training import fail_if_diverged, train
 from mfplay.data.builtin import BUILT_IN
 from mfplay.data.sources import is_experiment
 from mfplay.evaluation.errors import measured_count
@@ -20,7 +20,7 @@ from mfplay.export.folder import check_names, check_suffix
 from mfplay.fitted import Fitted
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models import model_class
-from mfplay.settings import Choices, names_in, public
+from mfplay.settings import Choices, names_in, public, spelled
 from mfplay.settings.metrics import ERRORS
 from mfplay.settings.table import overruled
 from mfplay.steps import finish
@@ -63,8 +63,7 @@ def run(args: argparse.Namespace) -> None:
     if args.out:
         with _warnings_as_notes():
             fitted.export(args.out, only, **_full_paths(chosen(args)))
-    if fitted.diverged_at:
-        raise PlaygroundError(fitted.diagnosis.key, **fitted.diagnosis.args)
+    fail_if_diverged(fitted)
 
 
 def _opened(path: str) -> Fitted:
@@ -132,14 +131,14 @@ def _advice_text(fitted: Fitted) -> Message:
     advice, tried = finish(advise(fitted))
     if advice is None:
         return Message("advice.none" if tried else "advice.impossible", count=tried)
-    change = "  ".join(f"{public(name)}={value}".lower() for name, value in advice.settings.items())
+    change = spelled(advice.settings, "  ")
     return Message("advice.gives", change=change, score=f"{advice.heldout:.4f}")
 
 
 def _as_text(fitted: Fitted, with_report: bool) -> Iterator[object]:
     """Each line as soon as it is known."""
     train, heldout = fitted.split
-    yield "  ".join(f"{name}={value}".lower() for name, value in _used_settings(fitted).items())
+    yield spelled(_used_settings(fitted), "  ")
     yield f"{len(train):,} training and {len(heldout):,} held-out ratings, {fitted.seconds:.2f} s"
     if unseen := fitted.split.unseen()["ratings"]:
         yield Message("note.unseen", count=unseen)

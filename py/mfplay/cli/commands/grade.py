@@ -20,7 +20,8 @@ from mfplay.teaching.checking.apart import check_apart
 from mfplay.teaching.homework import HOMEWORKS, Json
 from mfplay.teaching.sheets import FORMAT, MOST_BYTES
 
-_OF_OWN_DATA = [*names_in("data", "reading"), "edits", "relevant", "rating_min", "rating_max"]
+_OF_OWN_DATA = names_in("data", "reading", "selection")
+_OF_OWN_DATA += ["edits", "relevant", "rating_min", "rating_max"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

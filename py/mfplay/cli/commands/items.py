@@ -6,9 +6,8 @@ import sys
 
 from mfplay.arrays import chunks
 from mfplay.cli.options import add_settings
-from mfplay.cli.tables import aligned
-from mfplay.cli.training import train
-from mfplay.export.spreadsheet import BOM, csv_steps
+from mfplay.cli.tables import aligned, print_csv
+from mfplay.cli.training import train_or_fail
 from mfplay.messages import Message
 from mfplay.steps import Progress, Steps, finish
 
@@ -19,18 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    fitted = train(args)
+    fitted = train_or_fail(args)
     rows = fitted.items()
     if args.json:
         print(json.dumps(rows))
     elif not rows:
         print(Message("error.select.empty"), file=sys.stderr)
     elif args.csv:
-        sys.stdout.buffer.write(
-            finish(
-                csv_steps(list(rows[0]), (list(r.values()) for r in rows), len(rows))
-            ).removeprefix(BOM)
-        )
+        print_csv(list(rows[0]), (list(row.values()) for row in rows), len(rows))
     else:
         # Of the factors, only one that sorts the list.
         names = [n for n in rows[0] if not n[1:].isdigit() or n == f"f{fitted.settings.sort}"]

@@ -5,11 +5,12 @@ import json
 from collections.abc import Mapping, Sequence
 
 from mfplay.cli.options import add_settings
-from mfplay.cli.training import train
+from mfplay.cli.tables import right_aligned
+from mfplay.cli.training import train_or_fail
 from mfplay.evaluation.ranking import sample_of
 from mfplay.evaluation.sample import in_report
 from mfplay.evaluation.tables import LONGEST, AtLength, AtThreshold, Errors
-from mfplay.messages import Message, PlaygroundError
+from mfplay.messages import Message
 from mfplay.settings import SPECS
 from mfplay.steps import finish
 
@@ -25,9 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     longest = int(str(SPECS["top_n"].parse("longest", args.longest)))
-    fitted = train(args)
-    if fitted.diverged_at:
-        raise PlaygroundError(fitted.diagnosis.key, **fitted.diagnosis.args)
+    fitted = train_or_fail(args)
     thresholds = args.thresholds.split(",") if args.thresholds else None
     errors, curves = fitted.errors(), fitted.roc(thresholds)
     candidates = fitted.settings.candidates
@@ -69,5 +68,4 @@ def _as_text(rows: Sequence[Mapping[str, object]]) -> str:
         return "-" if value is None else str(value).lower()
 
     lines = [list(row) for row in rows[:1]] + [[cell(*each) for each in r.items()] for r in rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+    return "\n".join(right_aligned(lines))

@@ -6,9 +6,9 @@ import json
 from mfplay.cli.options import add_settings
 from mfplay.cli.tables import aligned
 from mfplay.cli.terminal import printable
-from mfplay.cli.training import train
+from mfplay.cli.training import train_or_fail
 from mfplay.fitted import Fitted
-from mfplay.messages import Message, PlaygroundError
+from mfplay.messages import Message
 from mfplay.recommend.lists import Recommendation, Recommendations, for_newcomer
 from mfplay.recommend.lookup import find_ratings
 from mfplay.recommend.similar import Neighbour, Similar
@@ -31,11 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     # Nothing is being tested, so every rating may as well train.
-    if args.heldout_share is None:
+    if args.heldout_share is None and args.split != "user-last":
         args.heldout_share = 0
-    fitted = train(args)
-    if fitted.diverged_at:
-        raise PlaygroundError(fitted.diagnosis.key, **fitted.diagnosis.args)
+    fitted = train_or_fail(args)
     route, items, _ = _answer(fitted, args)
     if args.json:
         listed = [_as_json(item) for item in items]

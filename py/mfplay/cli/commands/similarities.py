@@ -2,22 +2,23 @@
 
 import argparse
 import json
-import sys
 
 import numpy as np
 
-from mfplay.cli.options import add_settings
+from mfplay.cli.options import add_settings, chosen
+from mfplay.cli.tables import print_csv
 from mfplay.cli.training import train
-from mfplay.export.spreadsheet import BOM, csv_steps
-from mfplay.steps import finish
+from mfplay.data.sources import is_experiment
+from mfplay.settings import with_preset
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
-    parser.set_defaults(model="knn-user")
 
 
 def run(args: argparse.Namespace) -> None:
+    if "model" not in with_preset(chosen(args)) and not is_experiment(args.data):
+        args.model = "knn-user"
     fitted = train(args)
     ids, values = fitted.similarities()
     rows = np.where(np.isnan(values), np.array(None), values).tolist()
@@ -25,5 +26,4 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps({"ids": ids, "values": rows}))
     else:
         named = ([name, *row] for name, row in zip(ids, rows, strict=True))
-        table = finish(csv_steps([fitted.model.compares, *ids], named, len(ids)))
-        sys.stdout.buffer.write(table.removeprefix(BOM))
+        print_csv([str(fitted.model.compares), *ids], named, len(ids))

@@ -10,6 +10,8 @@ from typing import Any
 from mfplay.api import split
 from mfplay.cli.notes import note_idle_selection, print_notes
 from mfplay.cli.options import add_settings, chosen
+from mfplay.cli.tables import right_aligned
+from mfplay.cli.training import fail_if_diverged
 from mfplay.data.splits import Split
 from mfplay.evaluation.errors import with_items_named
 from mfplay.evaluation.metrics import metric_name
@@ -18,7 +20,7 @@ from mfplay.export.files import check_not_input, replacing
 from mfplay.export.spreadsheet import csv_file
 from mfplay.fitted import Fitted
 from mfplay.messages import Message, PlaygroundError
-from mfplay.settings import Choices, public, updated, with_preset
+from mfplay.settings import Choices, public, spelled, updated, with_preset
 from mfplay.steps import finish
 from mfplay.training.defaults import model_name, resolve
 from mfplay.training.grids import wanted_from
@@ -79,8 +81,8 @@ def run(args: argparse.Namespace) -> None:
             file.write(csv_file(*result.table()))
     if result.best is None:
         raise PlaygroundError("error.sweep.no-winner")
-    if final and final.diverged_at:
-        raise PlaygroundError(final.diagnosis.key, **final.diagnosis.args)
+    if final:
+        fail_if_diverged(final)
 
 
 def _fitted(parts: Split, choices: Choices) -> Fitted:
@@ -89,14 +91,11 @@ def _fitted(parts: Split, choices: Choices) -> Fitted:
     return Fitted.of(finish(whole_run(parts, settings)), settings)
 
 
-def _spelled(values: Choices) -> Choices:
-    return {public(name): value for name, value in values.items()}
-
-
 def _as_json(result: Sweep, heldout: float | None) -> dict[str, object]:
     def plain(point: Point) -> dict[str, object]:
         curve = [epoch._asdict() for epoch in point.curve]
-        return point._asdict() | {"values": _spelled(point.values), "curve": curve}
+        values = {public(name): value for name, value in point.values.items()}
+        return point._asdict() | {"values": values, "curve": curve}
 
     return {
         "metric": result.metric,
@@ -121,8 +120,6 @@ def _as_text(result: Sweep, heldout: float | None, metric: str) -> str:
         mark = "diverged" if point.diverged else "best" if point == result.best else ""
         values = (str(value).lower() for value in point.values.values())
         rows.append([*values, *("-" if s is None else f"{s:.4f}" for s in scores), mark])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
     ending, said = ".heldout" * (result.judge == "heldout"), []
     for name, level in result.baselines.items():
         said.append(
@@ -133,10 +130,9 @@ def _as_text(result: Sweep, heldout: float | None, metric: str) -> str:
         count = len(result.points)
         said.append(Message("tune.seeds", count=count, metric=metric, mean=mean, spread=spread))
     if result.best:
-        winner = " ".join(f"{n}={v}".lower() for n, v in _spelled(result.best.values).items())
-        said.append(Message(f"tune.best{ending}", settings=winner))
+        said.append(Message(f"tune.best{ending}", settings=spelled(result.best.values)))
     if note := result.sample_note:
         said.append(note)
     if heldout is not None:
         said.append(Message("tune.heldout", metric=metric, score=f"{heldout:.4f}"))
-    return "\n".join([*lines, *map(str, said)])
+    return "\n".join([*right_aligned(rows), *map(str, said)])

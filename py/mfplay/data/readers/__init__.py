@@ -6,10 +6,9 @@ bytes (opening) → cells (text, sheets, formats, memory, shapes)
 """
 
 import json
-import os
 from dataclasses import replace
 
-from mfplay.data.fetch import File, fetch
+from mfplay.data.fetch import File, fetch, paths_of
 from mfplay.data.ratings import Ratings
 from mfplay.data.readers.check import Check
 from mfplay.data.readers.entries import read_entries
@@ -63,12 +62,11 @@ def read_all(built: Ratings | None, given: dict[str, object], settings: Settings
     users, items = catalogs.values()
     if "start" in files:
         table = yield from open_table(files["start"], plain, "start")
-        source = replace(source, start=(yield from read_start(table, ratings)))
+        source = replace(source, start=(yield from read_start(table, ratings, plain)))
         notes += table.notes
     if heldout is not None:
         heldout = replace(heldout, users=users, items=items)
-    named = (where for where in given.values() if isinstance(where, str | os.PathLike))
-    paths = (*source.paths, *(os.path.realpath(os.path.expanduser(where)) for where in named))  # noqa: PTH111
+    paths = source.paths + paths_of(*given.values())
     source = replace(source, heldout=heldout, notes=tuple(notes), paths=paths)
     return replace(ratings, users=users, items=items, source=source)
 

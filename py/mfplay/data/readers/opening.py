@@ -49,9 +49,7 @@ def open_table(file: object, settings: Settings, role: str) -> Steps[Table]:
             return (yield from sheet_table(file, None if found else settings.sheet, role))
     if file.data.startswith(b"\x93NUMPY"):
         return npy_table(file)
-    # A JSON document may well be one long line.
-    if not file.data.startswith((b"[", b"{")) or file.data.count(b"\n", 0, -1):
-        yield from _survey(BytesIO(file.data), file.name)
+    yield from _survey(BytesIO(file.data), file.name)
     table = text_table(file, settings, whole_lines=role == "title")
     table.found |= found
     return table
@@ -105,6 +103,8 @@ def _choose(archive: ZipFile, file: str, wanted: str | None, role: str) -> str:
     fitting = _usual(archive, role) or members
     if wanted:
         fitting = [name for name in members if wanted in (name, PurePosixPath(name).name)]
+    if len(fitting) != 1 and role != "rating":  # `sheet` is for the ratings alone
+        raise PlaygroundError("error.read.several", file=file)
     if len(fitting) != 1:
         raise question("member", "sheet", members, file=file)
     return fitting[0]
@@ -125,10 +125,11 @@ def _unpack(stream: IO[bytes] | gzip.GzipFile, name: str) -> Steps[File]:
 
 
 def _survey(stream: IO[bytes] | gzip.GzipFile, name: str) -> Steps[None]:
-    lines = 0
+    lines, json = 0, False
     for piece in pieces(stream, name):
         ends = piece.count(b"\n") or piece.count(b"\r")
-        if not ends:
+        json = not lines and (json or piece.startswith((b"[", b"{")))  # It may be one long line.
+        if not (ends or json):
             limits.check(len(piece) + 1, limits.LINE_BYTES, "line", name)
         lines += ends
         limits.check(lines - 200, limits.RATINGS, "ratings", name)  # 200 for titles and a header

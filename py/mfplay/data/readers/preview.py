@@ -2,8 +2,7 @@
 
 from mfplay.data.ratings import ColumnSeen, Preview, Ratings, RowSeen, Understood
 from mfplay.data.readers.column import Column
-from mfplay.data.readers.plan import Plan
-from mfplay.data.readers.stated import ROLES
+from mfplay.data.readers.plan import SINGLE, Plan
 from mfplay.data.readers.table import Row, Table
 from mfplay.settings import Settings, names_in
 
@@ -17,7 +16,7 @@ def understood(
     options |= {name: value for name, value in table.found.items() if value is not None}
     shown = preview(table, plan)
     options |= {"layout": shown["layout"], "header": plan.shape.header, "kind": ratings.source.kind}
-    for role in ROLES[:5]:
+    for role in SINGLE:
         if len(columns := plan.having(role)) == 1 and not (plan.grid and role == "rating"):
             options[f"{role}_column"] = columns[0].label
     seen = shown["columns"][:_FIRST_COLUMNS]

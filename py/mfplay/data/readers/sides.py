@@ -139,7 +139,7 @@ def _aligned(ids: list[str], catalog: Catalog, table: Table, bare: bool) -> list
     return shifted if bare else ids
 
 
-def read_start(table: Table, ratings: Ratings) -> Steps[StartFactors]:
+def read_start(table: Table, ratings: Ratings, settings: Settings) -> Steps[StartFactors]:
     """Rows of side, id and factors. Columns of text, or of biases, are passed over."""
     head = table.head()
     sided = bool(head) and meaning_of(head[0].cells[0]) in ("user", "item")
@@ -158,7 +158,7 @@ def read_start(table: Table, ratings: Ratings) -> Steps[StartFactors]:
     table.list_note("unused", unused)
     if not 0 < len(factors) <= SPECS["k"].high:
         raise PlaygroundError("error.read.start", file=table.name, limit=SPECS["k"].high)
-    numbers = NumberReader(table, Settings())
+    numbers = NumberReader(table, settings)
     found: dict[str | None, list[tuple[str, Floats]]] = {"user": [], "item": []}
     for block in table.body(shape.first_line, len(shape.columns)):
         vectors = numbers(block.cells[:, factors], block.lines)

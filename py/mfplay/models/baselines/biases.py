@@ -74,7 +74,7 @@ class Biases(Model):
 
     def objective(self) -> Steps[Objective]:
         train = self.train
-        errors = train.value - (yield from self.predict_steps(train))
+        errors = yield from self.errors()
         users = bias_penalty(self.settings, train.user_counts) @ self.user_bias**2
         items = bias_penalty(self.settings, train.item_counts) @ self.item_bias**2
         return Objective(float(errors @ errors), float(users + items))

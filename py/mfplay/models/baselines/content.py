@@ -66,7 +66,7 @@ class Content(Model):
         train = self.train
         self.genres, self.features = yield from train.derived(_genre_features)
         self.baseline = yield from baseline(train)
-        residuals = padded(train.value - (yield from self.baseline.predict_steps(train)))
+        residuals = padded((yield from self.baseline.errors()))
         features, penalty = padded(self.features), self._penalty(train.user_counts)
         self.profiles = np.zeros(penalty.shape)
         for group in (yield from train.derived(build_row_groups, "user")):
@@ -83,7 +83,7 @@ class Content(Model):
         return self.baseline.predict(user, item) + taste
 
     def objective(self) -> Steps[Objective]:
-        errors = self.train.value - (yield from self.predict_steps(self.train))
+        errors = yield from self.errors()
         penalty = np.vdot(self._penalty(self.train.user_counts), self.profiles**2)
         return Objective(float(errors @ errors), float(penalty))
 

@@ -38,7 +38,7 @@ class RowMean(Model):
         return [Term(f"{self.side}-mean" if counts else "unknown", prediction)]
 
     def objective(self) -> Steps[Objective]:
-        errors = self.train.value - (yield from self.predict_steps(self.train))
+        errors = yield from self.errors()
         return Objective(float(errors @ errors), 0.0)
 
     def factors(self) -> Factors:

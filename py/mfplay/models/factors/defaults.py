@@ -11,6 +11,7 @@ import math
 
 import numpy as np
 
+from mfplay.arrays import two_digits
 from mfplay.data.ratings import Ratings
 from mfplay.models.baselines.biases import BASELINE_REG
 from mfplay.models.survey import MOST_FACTORS, Survey, survey
@@ -59,7 +60,7 @@ def sgd_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
     reg, start_std = _reg(found, chosen, share=0.55), _start_std(found)
     lr = _step(found, 0 if biased else abs(train.mean), heaviest / weight)
     # Training goes as far as γ × epochs. Cleaner and sparser ratings take longer to fit.
-    distance = 2.1 * found.edge["rating"] / (found.spread * math.sqrt(_noise_share(found)))
+    distance = 2.1 * found.edge["rating"] / (found.spread * math.sqrt(noise_share(found)))
 
     faint = 0 < found.structure < _FAINT
     if faint and _reg_scale(chosen) == "rating" and tail_share(train) > _LONG_TAIL:
@@ -121,7 +122,7 @@ def _reg(found: Survey, chosen: Choices, share: float) -> float:
     scale = _reg_scale(chosen)
     reg = found.spread * found.edge[scale]
     if found.structure:
-        reg *= share * _noise_share(found)
+        reg *= share * noise_share(found)
     if not _biased(chosen):
         # The factors must now carry μ, which λ shrinks too.
         reg = min(reg, found.spread * (0.15 if scale == "rating" else 0.3 * found.edge[scale]))
@@ -142,12 +143,12 @@ def tail_share(train: Ratings) -> float:
     return float(counts[counts < 10].sum() / len(train))
 
 
-def _noise_share(found: Survey) -> float:
+def noise_share(found: Survey) -> float:
     return max(1 - found.structure, 0.03)
 
 
 def _reg_bias(found: Survey) -> float:
-    return found.bias_reg * _noise_share(found)
+    return found.bias_reg * noise_share(found)
 
 
 def _start_std(found: Survey) -> float:
@@ -182,6 +183,6 @@ def tidy(**values: float | str) -> Choices:
     for name, value in values.items():
         spec = SPECS[name]
         if not isinstance(value, str):
-            value = float(np.clip(float(f"{value:.2g}"), spec.low, spec.high))
+            value = float(np.clip(two_digits(value), spec.low, spec.high))
         choices[name] = spec.parse(name, value)
     return choices

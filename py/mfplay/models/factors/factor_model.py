@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from mfplay.arrays import Floats, Ints, random_stream, row_dots
-from mfplay.data.ratings import Ratings
+from mfplay.data.ratings import Ratings, StartFactors
 from mfplay.kernels.sparse import product
 from mfplay.models.base import Factors, Model, Objective
 from mfplay.models.notation import BIASES, VECTORS, lines, penalty, plus
@@ -67,12 +67,15 @@ class FactorModel(Model):
         self.rows = np.zeros((len(train.users) + len(train.items), self.first_factor + settings.k))
         if self.biased:
             self.user_rows[:, 1] = self.item_rows[:, 0] = 1
-        start = train.source.start
+        start = self.given_start()
         p, q = self.user_rows[:, self.first_factor :], self.item_rows[:, self.first_factor :]
         self.draw_start(p, q)
         if start:
             _put_given(p, train.user_counts, train.users.ids, start.users)
             _put_given(q, train.item_counts, train.items.ids, start.items)
+
+    def given_start(self) -> StartFactors | None:
+        return self.train.source.start
 
     def draw_start(self, p: Floats, q: Floats) -> None:
         for side, vectors, counts in (0, p, self.train.user_counts), (1, q, self.train.item_counts):
@@ -112,10 +115,6 @@ class FactorModel(Model):
             unknown = (self.train.user_counts == 0)[user] | (self.train.item_counts == 0)[item]
             predictions[unknown] = self.train.mean
         return predictions
-
-    def errors(self) -> Steps[Floats]:
-        """r − r̂ for each training rating."""
-        return self.train.value - (yield from self.predict_steps(self.train))
 
     def penalties(self) -> Floats:
         """What multiplies the square of each entry of `rows` in the objective."""

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from mfplay.data.ratings import Ratings
-from mfplay.models.factors.defaults import als_defaults, tidy
+from mfplay.models.factors.defaults import als_defaults, noise_share, tidy, weights
 from mfplay.models.factors.gd_parts import batch_size, loss_share
 from mfplay.models.survey import survey
 from mfplay.settings import Choices, Settings, updated
@@ -48,14 +48,14 @@ def gd_defaults(train: Ratings, chosen: Choices) -> Steps[Choices]:
     slope = (high - low) / 5 if sigmoid else 1.0  # of the rating against the score, typically
     has_mean = settings.biases and settings.offset != "none"
     size = batch_size(settings, len(train))
-    weight = 1.0 if train.weight is None else float(train.weight.mean()) or 1.0
+    weight = weights(train)[0]
     task = Task(
         spread=found.spread / slope,
         level=0 if has_mean else abs(train.mean - sigmoid * (low + high) / 2) / slope,
         pull=2 * loss_share(settings, size) * slope**2 * weight,
         share=size / len(train),
         per_row=(found.edge["vector"] / 2) ** 2,
-        patience=max(1 - found.structure, 0.03) ** -0.5,
+        patience=noise_share(found) ** -0.5,
     )
     per_step = task.pull * task.share / weight  # from a λ that is charged once for each vector
     reg, reg_bias = per_step * 0.8 * als.reg / slope, per_step * float(als.reg_bias)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mfplay.arrays import Floats, Ints, gather, random_stream
-from mfplay.data.ratings import Ratings
+from mfplay.data.ratings import Ratings, StartFactors
 from mfplay.kernels.row_groups import Side, build_row_groups, padded
 from mfplay.messages import PlaygroundError
 from mfplay.models.base import Newcomer
@@ -63,15 +63,29 @@ class Nmf(FactorModel):
         super().__init__(train, settings)
         self.mean = min(train.scale[0], 0.0)  # what `Factors` adds to p·q
         self.weight = np.ones(len(train))  # every rating counts alike
-        # An entry that starts at zero stays there. These start with predictions near μ.
-        self._typical = np.sqrt(max(train.mean - self.mean, 0) / max(settings.k, 1))
-        if settings.start_from == "uniform":
-            if settings.start_min < 0:
-                raise PlaygroundError("error.nmf.start", low=settings.start_min)
-            return
-        rated = np.append(train.user_counts, train.item_counts) > 0
-        draws = random_stream(settings.seed, 0).uniform(0.5, 1.5, (settings.k, rated.sum()))
-        self.rows[rated] = self._typical * draws.T
+
+    @property
+    def _typical(self) -> float:
+        """An entry that starts at zero stays there. With this one, predictions start near μ."""
+        above = self.train.mean - min(self.train.scale[0], 0.0)
+        return float(np.sqrt(max(above, 0) / max(self.settings.k, 1)))
+
+    def given_start(self) -> StartFactors | None:
+        """One with negative numbers is meant for the other models."""
+        start = self.train.source.start
+        vectors = [*start.users.values(), *start.items.values()] if start else []
+        return start if all(vector.min() >= 0 for vector in vectors) else None
+
+    def draw_start(self, p: Floats, q: Floats) -> None:
+        train, settings = self.train, self.settings
+        if settings.start_from != "uniform":
+            rated = np.append(train.user_counts, train.item_counts) > 0
+            draws = random_stream(settings.seed, 0).uniform(0.5, 1.5, (settings.k, rated.sum()))
+            self.rows[rated] = self._typical * draws.T
+        elif settings.start_min < 0:
+            raise PlaygroundError("error.nmf.start", low=settings.start_min)
+        else:
+            super().draw_start(p, q)
 
     @classmethod
     def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:

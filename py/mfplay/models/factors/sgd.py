@@ -68,7 +68,6 @@ class Sgd(FactorModel):
 
     def prepare(self) -> Steps[None]:
         self.trainer = yield from sgd_trainer(self, self.rates(), self.chains)
-        self.batches = self.trainer.batches  # for explain/, which replays them
 
     @classmethod
     def prepare_together(cls, models: Sequence[Self]) -> Steps[None]:

@@ -8,6 +8,7 @@ from mfplay.arrays import Floats, Ints, totals
 from mfplay.data.ratings import Ratings
 from mfplay.kernels.lanczos import top_eigenvectors
 from mfplay.models.base import Newcomer, Objective
+from mfplay.models.baselines.row_means import row_means
 from mfplay.models.factors.factor_model import FactorModel
 from mfplay.models.notation import SQUARED_ERROR, lines
 from mfplay.settings import Choices
@@ -102,11 +103,8 @@ class SvdImputed(FactorModel):
 
 def _filling(train: Ratings, fill: str) -> Floats:
     """What goes in each item's blanks."""
-    if fill == "item-mean":
-        sums = totals(train.item, train.value, len(train.items))
-        sums /= train.item_counts.clip(1)
-        return sums
-    return np.where(train.item_counts > 0, train.mean if fill == "mean" else 0.0, 0.0)
+    level = row_means(train, "item") if fill == "item-mean" else train.mean * (fill == "mean")
+    return np.where(train.item_counts > 0, level, 0.0)
 
 
 def _decompose(train: Ratings, fill: str, rank: int) -> Steps[tuple[Floats, Floats]]:

@@ -5,8 +5,8 @@ import sys
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, chunks, gather, ranges, stable_order, totals
-from mfplay.data.ratings import Catalog, Ratings
+from mfplay.arrays import Floats, Ints, chunks, gather, ranges, stable_order, totals, two_digits
+from mfplay.data.ratings import Ratings
 from mfplay.data.sets import Sets, rated_items, raters
 from mfplay.kernels.inverse import invert
 from mfplay.kernels.sparse import product
@@ -59,7 +59,7 @@ class Ease(Model):
             v = totals(x.item, by_user[x.user], len(x.items))
             strongest = math.sqrt(np.linalg.norm(v))
             yield None
-        return {"reg": float(f"{max(2.5 * strongest, 1):.2g}")}
+        return {"reg": two_digits(max(2.5 * strongest, 1))}
 
     @classmethod
     def trial(cls, train: Ratings, usual: Settings) -> Steps[Trial | None]:
@@ -155,7 +155,7 @@ class Ease(Model):
         in_order = user[order]
         for users in self._in_pieces(np.flatnonzero(np.bincount(user))):
             pairs = order[slice(*in_order.searchsorted([users[0], users[-1] + 1]))]
-            scores = yield from self.score_steps(users)
+            scores = yield from Ease.score_steps(self, users)  # A subclass's may call `predict`.
             predictions[pairs] = scores[users.searchsorted(user[pairs]), item[pairs]]
         return predictions
 
@@ -206,12 +206,10 @@ def _ones(train: Ratings) -> Steps[tuple[Ratings, Ints, Ints]]:
     """X without its empty rows and columns, and each user's and item's place in it, or −1."""
     chosen = train.select(train.value + choice_shift(train) > 0)
     yield None
-    places, catalogs = [], []
-    for counts, catalog in (chosen.user_counts, train.users), (chosen.item_counts, train.items):
-        places.append(np.where(counts > 0, (counts > 0).cumsum() - 1, -1).astype(np.intp))
-        catalogs.append(Catalog([catalog.ids[n] for n in np.flatnonzero(counts).tolist()]))
-    user, item = places[0][chosen.user], places[1][chosen.item]
-    return Ratings(user, item, np.ones(len(user)), catalogs[0], catalogs[1]), places[0], places[1]
+    users, user_place = train.users.in_use(chosen.user_counts)
+    items, item_place = train.items.in_use(chosen.item_counts)
+    user, item = user_place[chosen.user], item_place[chosen.item]
+    return Ratings(user, item, np.ones(len(user)), users, items), user_place, item_place
 
 
 def _overlaps(own: Sets, others: Sets) -> Steps[Floats]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, chunks, gather
+from mfplay.arrays import Floats, Ints, chunks, gather, two_digits
 from mfplay.data.ratings import Ratings
 from mfplay.kernels.ridge import gram, solve_shifted
 from mfplay.kernels.row_groups import Side, build_row_groups, padded
@@ -89,7 +89,7 @@ class Ials(FactorModel):
         counts = (train.user_counts, train.item_counts)
         chance = sum(np.sqrt(len(train) / np.count_nonzero(n)) for n in counts)
         reg = min(0.9 * chance * np.sqrt(1 + alpha * typical), SPECS["reg"].high)
-        rounded: Choices = {"alpha": float(f"{alpha:.2g}"), "reg": float(f"{reg:.2g}")}
+        rounded: Choices = {"alpha": two_digits(alpha), "reg": two_digits(reg)}
         return rounded | {"k": min(k, _most_k(train)), "epochs": 8, "reg_scale": "vector"}
 
     @classmethod

@@ -5,13 +5,14 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from mfplay.arrays import Floats, Ints, totals
+from mfplay.arrays import Floats, Ints
 from mfplay.data.ratings import Ratings
 from mfplay.kernels.row_groups import Side, build_row_groups
 from mfplay.messages import Message
 from mfplay.models.base import Model, Newcomer
 from mfplay.models.baselines.biases import baseline
 from mfplay.models.baselines.newcomers import newcomer_bias
+from mfplay.models.baselines.row_means import row_means
 from mfplay.models.factors.defaults import BY_HAND
 from mfplay.models.neighbours.neighbour_lists import build_lists
 from mfplay.models.neighbours.similarity import Measure
@@ -118,10 +119,9 @@ class Knn(Model):
             self.user_centre = self.baseline.user_bias
             self.item_centre = train.mean + self.baseline.item_bias
         elif centre == "mean":
-            rows, _ = self.turned(train.user, train.item)
             counts, _ = self.turned(train.user_counts, train.item_counts)
             means = self.user_centre if self.side == "user" else self.item_centre
-            means += totals(rows, train.value, len(counts)) / counts.clip(1)
+            means += row_means(train, self.side) * (counts > 0)
         self.deviations = train.value - self.centres(train.user, train.item)
         groups = yield from train.derived(
             build_row_groups, "item" if self.side == "user" else "user"

@@ -6,7 +6,7 @@ import numpy as np
 
 from mfplay.arrays import Floats, Ints
 from mfplay.explain.batch_step import BatchReplay, BatchStep
-from mfplay.explain.updates import in_their_plane
+from mfplay.explain.projection import in_their_plane
 from mfplay.kernels.row_groups import Side
 from mfplay.models.factors.gd import Gd
 from mfplay.models.factors.gd_formulas import batch_loss

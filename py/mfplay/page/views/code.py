@@ -10,7 +10,7 @@ from mfplay.messages import Message
 from mfplay.models.factors.own_rule import OwnRule
 from mfplay.page import replies
 from mfplay.page.views import Scene
-from mfplay.settings import Settings
+from mfplay.settings import Settings, Value
 from mfplay.steps import Partial, Steps
 from mfplay.teaching.checking.calling import Printed, fault, run_text
 from mfplay.teaching.example_rules import EXAMPLES
@@ -28,8 +28,7 @@ class Trial(Ending):
     """What a trial has found so far. It has a verdict once it is over."""
 
     metric: str
-    topN: int
-    candidates: str
+    inForce: dict[str, Value]
     epochs: int
     settings: dict[str, float]  # those that the student is told of
     yours: list[replies.Epoch]
@@ -51,8 +50,7 @@ def trial(scene: Scene, text: str) -> Steps[Trial]:
     def so_far() -> Trial:
         return {
             "metric": settings.metric,
-            "topN": settings.top_n,
-            "candidates": settings.candidates,
+            "inForce": replies.in_force(settings),
             "epochs": settings.epochs,
             "settings": {"k": settings.k, "reg": settings.reg, "lr": settings.lr},
             "yours": [replies.for_page(epoch) for epoch in curve],

@@ -1,6 +1,6 @@
 """Runs side by side. Each is trained and judged on the data and split that are on screen."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from statistics import fmean, stdev
 from typing import Literal, NotRequired, TypedDict
 
@@ -11,7 +11,7 @@ from mfplay.evaluation.handout import can_draw
 from mfplay.evaluation.report import full_report
 from mfplay.messages import Message, PlaygroundError
 from mfplay.models import model_class
-from mfplay.page.replies import Epoch, Levels, for_page
+from mfplay.page.replies import Epoch, Levels, for_page, in_force
 from mfplay.page.views import Scene
 from mfplay.settings import Choices, Settings, Value, check, names_in, public, with_preset
 from mfplay.settings.metrics import ERRORS, METRICS
@@ -208,9 +208,8 @@ def _result(settings: Settings, run: Run, epoch: int) -> Steps[Result]:
     seconds = sum(run.seconds[:epoch])
     if "epochs" not in model.uses:
         seconds += yield from quietly(run.split.train.derived(_fitting_time, settings))
-    in_force = {public(name): value for name, value in asdict(settings).items()}
     result: Result = {
-        "settings": in_force | {"epochs": epoch},
+        "settings": in_force(settings) | {"epochs": epoch},
         "scores": {} if diverged else scores | {"seconds": seconds},
         "popular": report.popular | {"auc": report.popular_auc},
         "basis": report.basis,

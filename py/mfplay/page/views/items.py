@@ -73,7 +73,7 @@ def table(scene: Scene, selection: Selection, picking: bool, first: int, size: i
         "sorts": ["title", *map(str, columns)],
         "sort": str(settings.sort),
         "rows": [
-            {**entry, "values": [value if value == value else None for value in row]}
+            {**entry, "values": row}
             for entry, row in zip(entries(train, "item", page), values, strict=True)
         ],
         "first": first,

@@ -11,7 +11,7 @@ from typing import Any, TypedDict
 
 from mfplay.page.views import Scene
 from mfplay.page.views.figures import FIGURES, Given, remembered
-from mfplay.settings import SPECS, Choices, check, names_in
+from mfplay.settings import SPECS, Choices, check, names_in, public
 from mfplay.steps import Steps
 
 Json = dict[str, Any]
@@ -120,7 +120,7 @@ def _own_value(scene: Scene, lesson: Json, spec: Json) -> Steps[float | None]:
             return _measure_at(scene, scene.settings.epochs, name, given)
         return _measure(scene, name, given)
     settings = lesson["settings"] | spec["with"]
-    choices = check({n: v for n, v in settings.items() if n not in names_in("page")})
+    choices = check({n: v for n, v in settings.items() if n not in map(public, names_in("page"))})
     key = (name, given, frozenset(choices.items()))
     return remembered(scene, key, _measure_other(scene, choices, name, given))
 

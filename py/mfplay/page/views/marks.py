@@ -10,7 +10,7 @@ from typing import NamedTuple, TypedDict
 from mfplay.messages import Message, PlaygroundError
 from mfplay.page.views import Scene
 from mfplay.page.views.lesson import reached, verdict
-from mfplay.settings import names_in
+from mfplay.settings import check, names_in, with_preset
 from mfplay.steps import Progress, Steps, quietly
 from mfplay.teaching.homework import POINTS, Json, identity, personal, questions
 from mfplay.teaching.sheets import Answer, Sheet, fits, read_sheet
@@ -134,7 +134,7 @@ def _judge(
 
 
 def _model(settings: Json) -> dict[str, str]:
-    """Only these decide what a function should compute."""
-    wanted = names_in("model")
-    named = {name.replace("-", "_"): value for name, value in settings.items()}
-    return {name: str(named[name]) for name in wanted if named.get(name) is not None}
+    """Only these decide what a function should compute, whether typed or set by a preset."""
+    wanted = names_in("preset", "model", "scoring")
+    given = check({n: value for n, value in settings.items() if n.replace("-", "_") in wanted})
+    return {name: str(value) for name, value in with_preset(given).items() if name in wanted}

@@ -4,7 +4,6 @@ from typing import TypedDict
 
 import numpy as np
 
-from mfplay.arrays import Floats
 from mfplay.kernels.row_groups import Side
 from mfplay.page.views import Scene
 from mfplay.page.views.names import Entry, counts_of, entries, most_rated
@@ -41,7 +40,7 @@ def corner(scene: Scene, user: int | None, item: int | None) -> Steps[Corner | N
         "side": side,
         "total": len(rated),
         "rows": entries(train, side, shown),
-        "values": _with_blanks((yield from model.similarities(shown, shown))),
+        "values": (yield from model.similarities(shown, shown)).tolist(),
         "own": place[own],
         "nearest": [place[row] for row in nearest if row in place],
     }
@@ -53,7 +52,3 @@ def whole(scene: Scene) -> Steps[bytes]:
     ids, values = yield from similarity_matrix(scene.model)
     rows = ([name, *row.tolist()] for name, row in zip(ids, values, strict=True))
     return (yield from csv_steps([scene.model.compares, *ids], rows, len(ids)))
-
-
-def _with_blanks(values: Floats) -> list[list[float | None]]:
-    return [[value if value == value else None for value in row] for row in values.tolist()]

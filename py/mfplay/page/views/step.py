@@ -7,7 +7,8 @@ import numpy as np
 from mfplay.arrays import Floats, Ints
 from mfplay.data.ratings import Ratings
 from mfplay.explain.normal_equations import problem_of
-from mfplay.explain.updates import Replay, Update, in_their_plane, one_update
+from mfplay.explain.projection import in_their_plane
+from mfplay.explain.updates import Replay, Update, one_update
 from mfplay.kernels.row_groups import Side
 from mfplay.messages import PlaygroundError
 from mfplay.models.base import Model
@@ -97,7 +98,7 @@ def sgd(
     epoch, train, settings = max(scene.epoch, 1), scene.split.train, scene.settings
     start = yield from model_before(scene, epoch)
     assert isinstance(start, Sgd)
-    if not start.batches:
+    if not start.trainer.batches:
         return None
     replay = scene.memory.get("step.replay")
     if replay is None or replay.start is not start:

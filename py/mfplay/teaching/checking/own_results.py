@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from mfplay.arrays import Floats, Ints, row_dots
-from mfplay.data.fetch import fetch
+from mfplay.data.fetch import fetch, paths_of
 from mfplay.data.ratings import Catalog, Ratings
 from mfplay.data.readers.ids import clean_ids
 from mfplay.data.readers.names import meaning_of
@@ -39,7 +39,7 @@ class _Factors(_Results):
 
     def _rows(self, side: str, catalog: Catalog, counts: Ints) -> Floats:
         sides, ids = self.keys
-        at, own = _positions(ids, catalog), np.array(sides) == side
+        at, own = catalog.find(ids), np.array(sides) == side
         own &= at >= 0
         lacking = counts > 0
         lacking[at[own]] = False
@@ -67,7 +67,7 @@ class _Factors(_Results):
 class _Predictions(_Results):
     def __init__(self, train: Ratings, settings: Settings) -> None:
         super().__init__(train, settings)
-        user, item = _positions(self.keys[0], train.users), _positions(self.keys[1], train.items)
+        user, item = train.users.find(self.keys[0]), train.items.find(self.keys[1])
         known = (user >= 0) & (item >= 0)
         cells = self._cell(user[known], item[known])
         self._cells, first = np.unique(cells, return_index=True)
@@ -92,13 +92,11 @@ class _Predictions(_Results):
         return train, (yield from self.predict_steps(heldout))
 
 
-def _positions(ids: list[str], catalog: Catalog) -> Ints:
-    return np.array([catalog.position.get(name, -1) for name in ids], np.intp)
-
-
 def results(table: object) -> type[Model]:
     """A model for `fit` that only repeats these factors or predictions: a path, or a frame."""
-    return finish(model_of(fetch(table, "start")))
+    model = finish(model_of(fetch(table, "start")))
+    model.paths = paths_of(table)
+    return model
 
 
 def _columns(header: list[str]) -> tuple[type[_Results], list[int], list[int]] | None:
