@@ -193,6 +193,8 @@ def test_default_bpr_finds_small_communities_from_a_few_choices_each():
     split = mfplay.split([{"user": f"u{u}", "item": f"i{i}"} for u, i in pairs])
     bpr, ease = (mfplay.fit(*split, model=model) for model in ("bpr", "ease"))
     assert bpr.curve[-1].heldout > 0.9 * ease.curve[-1].heldout
+    lighter = mfplay.fit(*split, model="bpr", reg=bpr.settings.reg / 10)
+    assert bpr.settings.lr <= 0.4 and lighter.curve[-1].heldout > 0.9 * ease.curve[-1].heldout
     textbook = {"model": "bpr", "negatives": "uniform"}
     rules = finish(model_class("bpr").defaults(split.train, textbook))
     assert finish(resolve(split.train, textbook)).lr == rules["lr"]

@@ -4,7 +4,7 @@ The best settings differ a hundredfold between data with a few broad tastes and 
 small communities, and no simple count tells the two apart.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 import numpy as np
@@ -54,22 +54,22 @@ def _climb(train: Ratings, usual: Settings) -> Steps[Choices]:
     folds = yield from _folds(sample, trial.items)
     scores: dict[Settings, float] = {}
 
-    def score(times: Times, most_k: int) -> Steps[float]:
-        settings = updated(_moved(start, times, most_k) | {"epochs": trial.epochs}, start)
+    def score(times: Times, most: Mapping[str, float]) -> Steps[float]:
+        settings = updated(_moved(start, times, most) | {"epochs": trial.epochs}, start)
         if settings not in scores and len(scores) < _MOST_TRIES:
             yield Progress(Message("progress.defaults"), 1 - 0.8 ** len(scores))
             scores[settings] = yield from quietly(_ndcg(folds, settings))
         return scores.get(settings, 0.0)
 
     times = {name: 1.0 for move in trial.moves for name in move}
-    quick_k = min(trial.most_k, _QUICK_K)
-    times = yield from _uphill(partial(score, most_k=quick_k), times, trial.moves)
+    quick = {**trial.most, "k": min(trial.most.get("k", _QUICK_K), _QUICK_K)}
+    times = yield from _uphill(partial(score, most=quick), times, trial.moves)
     if usual.k * times.get("k", 0) >= _QUICK_K:  # It still gains. Tries are slow from here on.
         times["k"] = 2 * _QUICK_K / usual.k
         only_reg = [{"reg": 1 / 1.3}, {"reg": 1.3}]
         scores.clear()
-        times = yield from _uphill(partial(score, most_k=trial.most_k), times, only_reg)
-    return _moved(usual, times, trial.most_k)
+        times = yield from _uphill(partial(score, most=trial.most), times, only_reg)
+    return _moved(usual, times, trial.most)
 
 
 def _uphill(
@@ -91,11 +91,11 @@ def _uphill(
     return times
 
 
-def _moved(settings: Settings, times: Times, most_k: int) -> Choices:
+def _moved(settings: Settings, times: Times, most: Mapping[str, float]) -> Choices:
     """Those multiples of the settings, to two digits."""
     moved: Choices = {}
     for name, multiple in times.items():
-        highest = most_k if name == "k" else SPECS[name].high
+        highest = most.get(name, SPECS[name].high)
         exact = np.clip(getattr(settings, name) * multiple, SPECS[name].low, highest)
         value = two_digits(exact)
         moved[name] = int(value) if name == "k" else value

@@ -134,8 +134,10 @@ class Bpr(FactorModel):
     @classmethod
     def defaults(cls, train: Ratings, chosen: Choices) -> Steps[Choices]:
         if chosen.get("negatives") != "uniform":
-            steps: Choices = {"lr": 0.2, "lr_decay": 0.85, "epochs": 20, "start_std": 0.01}
-            return at_once(steps | {"negatives": "popular", "k": 32, "reg": 0.024})
+            steps: Choices = {"lr_decay": 0.85, "epochs": 20, "start_std": 0.01}
+            if len(train) > _MOST_TRIED:  # With fewer ratings, going further learns noise.
+                steps = {"lr_decay": 0.89, "epochs": 25, "start_std": 0.02}
+            return at_once(steps | {"negatives": "popular", "k": 32, "reg": 0.024, "lr": 0.2})
         # λ falls as ratings grow in number. So does γ, as each epoch then takes more steps.
         shrink = float(np.clip((20_000 / len(train)) ** 0.75, 0.3, 1))
         if len(train) >= BY_HAND and tail_share(train) > 0.5:
@@ -146,9 +148,12 @@ class Bpr(FactorModel):
 
     @classmethod
     def trial(cls, train: Ratings, usual: Settings) -> Steps[Trial | None]:
-        """With few choices a row, γ may fade before the vectors have grown from their start."""
+        """With few choices a row, γ may fade before the vectors have grown from their start.
+
+        Past 0.4 it can win by a little, but then a slightly lower λ lets the vectors run away.
+        """
         tried = usual.negatives == "popular" and len(train) <= _MOST_TRIED
-        trial = Trial([{"lr": 2}], items=4000, epochs=usual.epochs)
+        trial = Trial([{"lr": 2}], items=4000, epochs=usual.epochs, most={"lr": 0.4})
         return at_once(trial if tried and tail_share(train) > 0.5 else None)
 
     def formulas(self) -> dict[str, str]:

@@ -101,7 +101,7 @@ class Ials(FactorModel):
             moves.append({"k": 4, "alpha": 4, "reg": 2.8})
         if _per_user(train) < 10:  # The best λ can be far above the rule's.
             moves.insert(0, {"reg": 1.4**3})
-        return at_once(Trial(moves, items=4000, epochs=5, most_k=_most_k(train)))
+        return at_once(Trial(moves, items=4000, epochs=5, most={"k": _most_k(train)}))
 
     def formulas(self) -> dict[str, str]:
         growth = r"\ln(1 + |r_{ui}|)" if self.settings.confidence == "log" else "|r_{ui}|"
