@@ -78,8 +78,9 @@ class Datasets:
     def generated(self, size: int, shape: str = "ordinary", mirrored: bool = False) -> Files:
         """That many ratings in one of the `SHAPES`. `mirrored` swaps the users and the items."""
         name = f"{shape}{', mirrored' * mirrored}"
-        path = self._scratch / f"{shape}{'-mirrored' * mirrored}-{size}.csv"
+        path = self._scratch / f"{shape}{'-mirrored' * mirrored}-{size}" / "generated.csv"
         if not path.exists():
+            path.parent.mkdir()
             random = RandomState(size)
             user, item = SHAPES[shape](random, size)[:: -1 if mirrored else 1]
             size = len(user)  # A small table may not have room for them all.
@@ -89,6 +90,10 @@ class Datasets:
             time = random.randint(10**9, 11 * 10**8, size)
             table = {"user": user, "item": item, "rating": rating, "timestamp": time}
             pd.DataFrame(table).iloc[random.permutation(size)].to_csv(path, index=False)
+            ids = np.unique(item)
+            genres = [f"g{a}|g{b}" for a, b in random.randint(18, size=(len(ids), 2)).tolist()]
+            about = pd.DataFrame({"item": ids, "title": ids, "genres": genres})
+            about.to_csv(path.with_name("items.csv"), index=False)
         return Files(f"{size:,}, {name}", path)
 
 

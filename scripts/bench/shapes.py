@@ -54,6 +54,10 @@ def _in_page(rig: Rig, files: Files, short: bool) -> Times:
             times[f"`{name}`"] = _timed(page, "change", settings)
             if name == "sgd":
                 times |= {work: _timed(page, "ask", [ask]) for work, ask in _AFTER_SGD.items()}
+        # Genres come only now, since some other models would use them too.
+        if (items := files.train.with_name("items.csv")).exists():
+            _timed(page, "change", {"items": rig.url_of(items), "model": "mean"})
+            times["`content`"] = _timed(page, "change", runs["content"])
     return times
 
 

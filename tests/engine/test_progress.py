@@ -10,6 +10,7 @@ import pytest
 from mfplay.cli import progress
 from mfplay.export import tables
 from mfplay.fitted import Fitted
+from mfplay.models.factors.als import Als
 
 
 @pytest.fixture
@@ -43,6 +44,22 @@ def test_errors_are_printed_before_the_lists_are_judged(cli, monkeypatch):
     done = cli("fit", "music", "--epochs=2", "--report")
     assert (done.status, done.err) == (130, "")
     assert done.out.splitlines()[-1].startswith("held-out RMSE  ")
+
+
+def test_an_interrupted_sweep_prints_its_scores_so_far(cli, monkeypatch):
+    command = ["tune", "miniature", "--model=als", "--over=k=1,2", "--workers=1"]
+    first, train = cli(*command).out.splitlines()[1].split()[:3], Als.train_epoch
+
+    def interrupted(model, epoch):
+        if model.settings.k == 2:
+            raise KeyboardInterrupt
+        return train(model, epoch)
+
+    monkeypatch.setattr(Als, "train_epoch", interrupted)
+    status, out, err = cli(*command)
+    assert (status, out) == (130, "")
+    rows = [line.split() for line in err.splitlines()[2:]]
+    assert rows == [[*first, "1/1"], ["2", "-", "-", "0/1"]]
 
 
 def test_an_interrupted_export_leaves_no_file(cli, monkeypatch, tmp_path):

@@ -24,7 +24,7 @@ from mfplay.training.loop import trained
 Times = dict[str, float]  # multiples of some settings
 _FOLDS, _MOST_FOLDS = 5, 2
 _ENOUGH, _MOST_RATINGS = 45_000, 150_000  # in all the folds together
-_MOST_JUDGED = 5000  # users
+_MOST_USERS, _MOST_JUDGED = 20_000, 5000
 _MOST_TRIES = 14
 _QUICK_K = 64
 _MUCH_BETTER = 1.015  # a gain that is worth another try
@@ -44,8 +44,9 @@ def _climb(train: Ratings, usual: Settings) -> Steps[Choices]:
     model, sample, start = model_class(usual.model), train, usual
     trial = yield from model.trial(train, usual)
     assert trial
-    if len(train) > _MOST_RATINGS:  # What some users need, against the rules, goes for all.
-        kept = random_stream(0, 3).random_sample(len(train.users)) < _MOST_RATINGS / len(train)
+    share = min(_MOST_RATINGS / len(train), _MOST_USERS / np.count_nonzero(train.user_counts))
+    if share < 1:  # What some users need, against the rules, goes for all.
+        kept = random_stream(0, 3).random_sample(len(train.users)) < share
         sample = train.select(kept[train.user])
         if len(sample) < FEWEST_RATINGS:
             return {}

@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from mfplay.api import split
 from mfplay.cli.notes import note_idle_selection, print_notes
@@ -21,7 +21,7 @@ from mfplay.export.spreadsheet import csv_file
 from mfplay.fitted import Fitted
 from mfplay.messages import Message, PlaygroundError
 from mfplay.settings import Choices, public, spelled, updated, with_preset
-from mfplay.steps import finish
+from mfplay.steps import Partial, Steps, finish
 from mfplay.training.defaults import model_name, resolve
 from mfplay.training.grids import wanted_from
 from mfplay.training.processes import Processes
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     wanted = wanted_from(over or None, model)
     choices = with_items_named(parts, settings)
     with Processes(args.workers) as spares:
-        result = finish(sweep(train, choices, wanted, args.folds, judge, args.curves, spares))
+        result = _swept(sweep(train, choices, wanted, args.folds, judge, args.curves, spares))
     # Unless they were the judge, the held-out ratings are used only now, on the winner.
     best = result.best and settings | result.best.values | {"metric": result.metric}
     final = _fitted(parts, best) if best and judge is None else None
@@ -83,6 +83,29 @@ def run(args: argparse.Namespace) -> None:
         raise PlaygroundError("error.sweep.no-winner")
     if final:
         fail_if_diverged(final)
+
+
+def _swept(steps: Steps[Sweep]) -> Sweep:
+    """After Ctrl-C, the scores so far go to standard error: they are no result to rely on."""
+    latest: list[Sweep] = []
+
+    def watched() -> Steps[Sweep]:
+        try:
+            while True:
+                if isinstance(step := next(steps), Partial):
+                    latest[:] = [cast(Sweep, step.result)]
+                yield step
+        except StopIteration as end:
+            return cast(Sweep, end.value)
+
+    try:
+        return finish(watched())
+    except KeyboardInterrupt:
+        for so_far in latest:
+            print(
+                Message("tune.interrupted"), *_table(so_far, whole=False), sep="\n", file=sys.stderr
+            )
+        raise
 
 
 def _fitted(parts: Split, choices: Choices) -> Fitted:
@@ -111,15 +134,21 @@ def _as_json(result: Sweep, heldout: float | None) -> dict[str, object]:
     }
 
 
-def _as_text(result: Sweep, heldout: float | None, metric: str) -> str:
+def _table(result: Sweep, whole: bool = True) -> list[str]:
     watched = any(point.objective is not None for point in result.points)
     extras = ["spread"] * (result.folds > 1) + ["objective"] * watched
     rows = [[*map(public, result.grid), "train", result.judge, *extras, ""]]
     for point in result.points:
         scores = (point.train, point.validation, *(getattr(point, name) for name in extras))
         mark = "diverged" if point.diverged else "best" if point == result.best else ""
+        if not (whole or point.diverged):
+            mark = f"{point.folds}/{result.folds}"
         values = (str(value).lower() for value in point.values.values())
         rows.append([*values, *("-" if s is None else f"{s:.4f}" for s in scores), mark])
+    return right_aligned(rows)
+
+
+def _as_text(result: Sweep, heldout: float | None, metric: str) -> str:
     ending, said = ".heldout" * (result.judge == "heldout"), []
     for name, level in result.baselines.items():
         said.append(
@@ -135,4 +164,4 @@ def _as_text(result: Sweep, heldout: float | None, metric: str) -> str:
         said.append(note)
     if heldout is not None:
         said.append(Message("tune.heldout", metric=metric, score=f"{heldout:.4f}"))
-    return "\n".join([*right_aligned(rows), *map(str, said)])
+    return "\n".join([*_table(result), *map(str, said)])
