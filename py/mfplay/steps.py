@@ -39,7 +39,11 @@ watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 """Hears of every step that `finish` takes, and of each end: the command's progress bar."""
 
 
-def finish(steps: Steps[T], on_progress: Callable[[float], object] | None = None) -> T:
+def finish(
+    steps: Steps[T],
+    on_progress: Callable[[float], object] | None = None,
+    on_partial: Callable[[Any], object] | None = None,
+) -> T:
     watching, outer = watcher.get(), watcher.set(None)  # what the steps finish is part of them
     # Divergence overflows on purpose. The run checks for it after every epoch.
     with np.errstate(all="ignore"):
@@ -48,6 +52,8 @@ def finish(steps: Steps[T], on_progress: Callable[[float], object] | None = None
                 news = step if isinstance(step := next(steps), Progress) else None
                 if news and on_progress:
                     on_progress(news.share)
+                if on_partial and isinstance(step, Partial):
+                    on_partial(step.result)
                 if watching:
                     watching.step(news)
         except StopIteration as end:

@@ -18,7 +18,7 @@ export function keptNote(store: Store): TemplateResult | typeof nothing {
   };
   const state = asking.value ? "work.sure" : work.refused.value ? "work.refused" : "work.kept";
   return html`<div class="row small" data-kept .style=${"padding-top: 8px"}>
-    <p class="muted">${t(state)}</p>
+    <p class=${asking.value ? "problem" : "muted"} aria-live="polite">${t(state)}</p>
     <button @click=${toggle}>${t(asking.value ? "cancel" : "work.forget")}</button>
     ${asking.value ? html`<button class="primary" @click=${forget}>${t("work.forget.now")}</button>` : nothing}
   </div>`;

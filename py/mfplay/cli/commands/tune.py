@@ -4,8 +4,9 @@ import argparse
 import json
 import re
 import sys
+from collections import deque
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 from mfplay.api import split
 from mfplay.cli.notes import note_idle_selection, print_notes
@@ -21,7 +22,7 @@ from mfplay.export.spreadsheet import csv_file
 from mfplay.fitted import Fitted
 from mfplay.messages import Message, PlaygroundError
 from mfplay.settings import Choices, public, spelled, updated, with_preset
-from mfplay.steps import Partial, Steps, finish
+from mfplay.steps import Steps, finish
 from mfplay.training.defaults import model_name, resolve
 from mfplay.training.grids import wanted_from
 from mfplay.training.processes import Processes
@@ -87,24 +88,13 @@ def run(args: argparse.Namespace) -> None:
 
 def _swept(steps: Steps[Sweep]) -> Sweep:
     """After Ctrl-C, the scores so far go to standard error: they are no result to rely on."""
-    latest: list[Sweep] = []
-
-    def watched() -> Steps[Sweep]:
-        try:
-            while True:
-                if isinstance(step := next(steps), Partial):
-                    latest[:] = [cast(Sweep, step.result)]
-                yield step
-        except StopIteration as end:
-            return cast(Sweep, end.value)
-
+    latest = deque[Sweep](maxlen=1)
     try:
-        return finish(watched())
+        return finish(steps, on_partial=latest.append)
     except KeyboardInterrupt:
-        for so_far in latest:
-            print(
-                Message("tune.interrupted"), *_table(so_far, whole=False), sep="\n", file=sys.stderr
-            )
+        if latest:
+            print(Message("tune.interrupted"), file=sys.stderr)
+            print("\n".join(_table(latest[0], whole=False)), file=sys.stderr)
         raise
 
 
