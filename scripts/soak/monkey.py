@@ -69,7 +69,8 @@ def _differences(page: Page, url: str) -> list[str]:
     settings = playground.evaluate("element => element.settings")
     with page.context.new_page() as fresh:
         fresh.goto(f"{url}#{urlencode(settings)}")
-        fresh.wait_for_function("window.ended", timeout=120_000)
+        # A refused setting is an error too, and the run goes on without it.
+        fresh.wait_for_function(f"window.ended && {SETTLED}", timeout=120_000)
         ours, theirs = _shown(page), _shown(fresh)
     return [] if ours == theirs else [f"{page.url}: shows {ours}, but a fresh run shows {theirs}"]
 

@@ -38,7 +38,7 @@ class _Meter:
             shape += " |{bar}|" * bool(share)
         about = {"prefix": printable(doing), "bar_format": shape, "ncols": self._drawn or None}
         line = tqdm.format_meter(share, 1, now - self._began, **about)  # type: ignore[arg-type]
-        sys.stderr.write(f"\r{line:{self._drawn}}" if self._terminal else f"{line}\n")
+        sys.stderr.write(f"\r{line:{self._drawn}.{self._drawn}}" if self._terminal else f"{line}\n")
         sys.stderr.flush()
 
     def rest(self) -> None:

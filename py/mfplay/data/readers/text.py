@@ -2,6 +2,7 @@
 
 import csv
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from io import BytesIO, StringIO, TextIOWrapper
@@ -165,7 +166,9 @@ def _records(text: str, separator: str, record: np.dtype[np.void]) -> NDArray[An
     if not all(lines) or _LEADING_ZERO.search("," + ",".join(lines)):
         return None
     try:
-        return np.loadtxt(lines, record, delimiter=",", ndmin=1)
+        # Before 2.3, NumPy only warns as it cuts 4.5 down to fit a column of integers.
+        with warnings.catch_warnings(action="error"):
+            return np.loadtxt(lines, record, delimiter=",", ndmin=1)
     except ValueError:
         return None
 
