@@ -1,9 +1,12 @@
 """Checking and training a student's code, and scoring their results, as they would do it."""
 
+import json
+
 from playwright.sync_api import expect
 
 import mfplay
 from driver import axe_faults
+from hosts import recipe
 
 STEP = """def sgd_step(r, p, q, lr, reg):
     e = r - np.dot(p, q)
@@ -100,3 +103,30 @@ def test_code_and_results_drive_the_page_until_they_are_stopped(visit, tmp_path)
     assert "no link or file brings back" in playground.wait("mf-error")["message"]
     playground.wait()
     assert len(page.workers) == 1
+
+
+def test_a_second_run_stays_stoppable_and_its_worker_goes_with_the_panel(visit):
+    playground = visit(f"tab=own&{LINK}")
+    page = playground.page
+    endless = "while True: pass\n"
+    with page.expect_worker():
+        paste(playground, "own", endless)
+    with page.expect_worker() as second:
+        playground.panel("own").get_by_role("textbox").press("Control+Enter")
+    expect(page.get_by_role("button", name="Stop", exact=True)).to_be_enabled()
+    with second.value.expect_event("close", timeout=10_000):
+        playground.click("Train")
+
+
+def test_a_lessons_own_file_follows_the_run_to_the_students_worker(visit, host, tmp_path):
+    rows = [f"u{n % 5},i{n % 4},{n % 3 + 1}" for n in range(17)]
+    (tmp_path / "class.csv").write_text("\n".join(["user,item,rating", *rows]))
+    lesson = json.loads(recipe("The file", doc="lessons.md")[0])
+    lesson["settings"] = {"data": "class.csv", "heldout-share": 0, "panels": "own", "epochs": 2}
+    lesson["figures"] = {"count": {"figure": "ratings", "with": {"k": 2}}}
+    lesson["steps"] = [{"text": "It has {count} ratings."}]
+    (tmp_path / "own.json").write_text(json.dumps(lesson))
+    playground = visit(f"lesson={host()}own.json")
+    paste(playground, "own", STEP)
+    playground.wait()
+    expect(playground.page.locator("mf-lessons")).to_contain_text("It has 17 ratings.")

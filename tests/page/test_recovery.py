@@ -82,6 +82,15 @@ def test_a_dead_worker_is_replaced_with_the_settings_intact(visit, death, words)
     expect(playground.panel("map").locator("svg text").first).to_be_visible()
     playground.faults.clear()
 
+    # Only after a fault does a new worker pass over the browser's cache.
+    assert page.workers[-1].evaluate("self.name") == "retry"
+    with page.workers[-1].expect_event("close"):
+        element = page.query_selector("mf-playground")
+        element.evaluate("element => element.remove()")
+    with page.expect_worker() as started:
+        element.evaluate("element => document.body.append(element)")
+    assert started.value.evaluate("self.name") == "mf-playground"
+
 
 def test_a_panel_that_failed_to_download_is_tried_again_in_place(visit):
     playground = visit("data=worked")
@@ -133,6 +142,44 @@ def test_a_stalled_download_shows_gives_way_and_times_out(visit, site):
     page.unroute("**/films-full*")
     assert playground.set(data="films-full")["epochs"] == 1
     assert len(playground.events("mf-epoch")) == 1
+    playground.faults.clear()
+
+
+def test_a_shared_download_ends_with_the_last_wait_and_can_be_tried_again(visit, site, host):
+    element = '<mf-playground data="worked" panels="error" model="biases"></mf-playground>'
+    script = f'<script type="module" src="{site}mf-playground.js"></script>'
+    playground = visit(url=host(script + 2 * element))
+    page, held, ended = playground.page, [], []
+    embeds = page.locator("mf-playground").all()
+    page.wait_for_function("events.filter((e) => e.type === 'mf-done').length === 2")
+    page.route("**/far.csv", lambda route: held.append(route))
+    page.on("requestfailed", lambda request: ended.append(request.url))
+
+    def choose(embed):
+        embed.evaluate("element => element.setAttribute('data', 'far.csv')")
+        expect(embed.get_by_role("progressbar", name="Downloading far.csv")).to_be_visible()
+
+    def cancel(embed):
+        embed.get_by_role("button", name="Cancel").click()
+        expect(embed).to_have_attribute("data", "worked")
+
+    for embed in embeds:
+        choose(embed)
+    playground.set(reg=1, wait=None)
+    cancel(embeds[0])
+    expect(embeds[0].get_by_role("progressbar")).to_have_count(0)
+    assert (len(held), ended) == (1, [])
+    with page.expect_event("requestfailed", timeout=5000):
+        cancel(embeds[1])
+
+    for embed in embeds:
+        choose(embed)
+    held[1].abort()
+    page.route("**/far.csv", lambda route: route.fulfill(body="a,x,3\nb,y,4\nb,x,5\n"))
+    for embed in reversed(embeds):
+        playground.forget_events()
+        embed.get_by_role("button", name="Try again").click()
+        playground.wait()
     playground.faults.clear()
 
 

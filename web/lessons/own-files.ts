@@ -12,7 +12,7 @@ export class OwnFiles {
   /** Where the worker has each file, by setting. Null until it has them all. */
   readonly paths = signal<Choices | null>(null);
   readonly problem = signal<Message | null>(null);
-  private holder?: { engine: Engine; owner: number; losses: number };
+  private holder?: { engine: Engine; owner: number; losses: number; abort: AbortController };
 
   constructor(
     private readonly store: Store,
@@ -29,14 +29,16 @@ export class OwnFiles {
     if ((this.holder?.engine === engine && this.holder.losses === losses) || training.busy.value)
       return;
     this.release();
-    this.holder = { engine, losses, owner: engine.open() };
+    const abort = new AbortController();
+    this.holder = { engine, losses, owner: engine.open(), abort };
     this.paths.value = this.problem.value = null;
     this.read().catch((error) => {
-      this.problem.value = reasonOf(error);
+      if (!abort.signal.aborted) this.problem.value = reasonOf(error);
     });
   }
 
   release(): void {
+    this.holder?.abort.abort();
     this.holder?.engine.close(this.holder.owner);
     this.holder = undefined;
   }
@@ -48,7 +50,7 @@ export class OwnFiles {
       .map(([name, value]) => [name, String(value)]);
     const choices: Choices = { ...Object.fromEntries(reading), model: "mean" };
     const { holder } = this;
-    const files = await this.store.files.attach(choices);
+    const files = await this.store.files.attach(choices, holder?.abort.signal);
     if (!holder || holder !== this.holder) return;
     holder.engine.start(holder.owner, { type: "train", run: 0, choices, files }, (reply) => {
       if (reply.type === "failed") this.problem.value = reply.body;

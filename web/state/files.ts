@@ -4,6 +4,7 @@ import type { Attachment, Choices, Progress } from "../runtime/protocol";
 import { fetchUnlessStalled } from "../runtime/stall";
 import { Failure } from "./failure";
 import type { OwnFiles } from "./own-files";
+import { SharedWait } from "./shared-wait";
 import { BUILT_IN_DATA, namesIn } from "./table";
 
 /** Those of mfplay/data/limits.py. A page test holds the two together. */
@@ -13,7 +14,7 @@ const IDLE_BYTES = 20e6;
 const LOCAL = "local:";
 let lastId = 0;
 /** The playgrounds on a page share a download for as long as any of them holds it. */
-const downloads = new Map<string, WeakRef<Promise<Attachment>>>();
+const downloads = new Map<string, WeakRef<SharedWait<Attachment>>>();
 const latest = signal<{ url: string; progress: Progress } | null>(null);
 
 export function isLocal(value: string): boolean {
@@ -50,7 +51,7 @@ export function absolute(address: string): string {
 }
 
 export class Files {
-  private readonly opened = new Map<string, Promise<Attachment>>();
+  private readonly opened = new Map<string, SharedWait<Attachment>>();
 
   constructor(private readonly own: OwnFiles) {}
 
@@ -93,8 +94,8 @@ export class Files {
   /** Lets go of the files that were read, and that none of these values names. */
   keepOnly(values: string[]): void {
     let idle = 0;
-    for (const value of [...this.opened.keys()].reverse()) {
-      if (values.includes(value)) continue;
+    for (const [value, file] of [...this.opened].reverse()) {
+      if (values.includes(value) || file.lost) continue;
       const size = this.own.size(value) ?? Infinity;
       if (idle + size <= IDLE_BYTES) idle += size;
       else {
@@ -106,21 +107,13 @@ export class Files {
   }
 
   private open(value: string, signal?: AbortSignal): Promise<Attachment> {
-    const known = this.opened.get(value) ?? downloads.get(value)?.deref();
-    const file = known ?? (isLocal(value) ? this.copy(value) : download(value, signal));
+    const known = [this.opened.get(value), downloads.get(value)?.deref()];
+    const file =
+      known.find((each) => each && !each.lost) ??
+      new SharedWait((ended) => (isLocal(value) ? this.copy(value) : download(value, ended)));
     this.opened.set(value, file);
-    if (known) return known;
-    const forget = () => {
-      if (this.opened.get(value) === file) this.opened.delete(value);
-      if (downloads.get(value)?.deref() === file) downloads.delete(value);
-    };
-    const settled = () => signal?.removeEventListener("abort", forget);
-    if (!isLocal(value)) {
-      downloads.set(value, new WeakRef(file));
-      signal?.addEventListener("abort", forget);
-    }
-    file.then(settled, forget);
-    return file;
+    if (!isLocal(value)) downloads.set(value, new WeakRef(file));
+    return file.join(signal);
   }
 
   private async copy(value: string): Promise<Attachment> {
@@ -142,7 +135,7 @@ function checkSize(bytes: number, name: string): void {
     throw new Failure({ key: "error.file.large", args: { name, megabytes } });
 }
 
-async function download(url: string, signal?: AbortSignal): Promise<Attachment> {
+async function download(url: string, signal: AbortSignal): Promise<Attachment> {
   const name = fileName(url);
   let reader: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>> | undefined;
   const tell = (share: number) => {

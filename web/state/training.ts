@@ -51,7 +51,7 @@ export class Training {
   private job?: Job;
   private wanted?: Choices;
   private grace?: ReturnType<typeof setTimeout>;
-  private attempts = 0;
+  private attempt?: AbortController;
   private frame = 0;
 
   constructor(
@@ -78,7 +78,7 @@ export class Training {
   }
 
   cancel(): void {
-    this.attempts++;
+    this.attempt?.abort();
     this.job?.cancel();
     clearTimeout(this.grace);
     cancelAnimationFrame(this.frame);
@@ -98,17 +98,18 @@ export class Training {
       this.busy.value = true;
     });
     this.grace = setTimeout(() => this.sendWanted(), GRACE_MS);
-    const attempt = this.attempts;
+    const attempt = new AbortController();
+    this.attempt = attempt;
     try {
-      const files = await this.files.attach(choices, undefined, (progress) => {
-        if (attempt === this.attempts) this.progress.value = progress;
+      const files = await this.files.attach(choices, attempt.signal, (progress) => {
+        if (!attempt.signal.aborted) this.progress.value = progress;
       });
-      if (attempt !== this.attempts) return;
+      if (attempt.signal.aborted) return;
       const task = { type: "train", run: this.last.peek()?.number ?? 0, choices, files } as const;
       const { engine, owner } = this.worker();
       this.job = engine.start(owner, task, this.follow(choices));
     } catch (error) {
-      if (attempt === this.attempts) this.fail(reasonOf(error), choices);
+      if (!attempt.signal.aborted) this.fail(reasonOf(error), choices);
     }
   }
 
