@@ -193,10 +193,14 @@ def test_a_sampled_curve_is_exported_with_its_margin(tmp_path):
 
 
 def test_the_command_says_that_a_winners_heldout_score_is_a_samples(capsys):
-    main(["tune", "plays", "--model", "ease", "--over", "reg=100", "--judged-users", "100"])
+    command = ["tune", "plays", "--model", "ease", "--over", "reg=100", "--judged-users", "100"]
+    main(command)
     *_, winner, note = capsys.readouterr().out.splitlines()
     everyone = mfplay.fit("plays", model="popular").evaluate().users
     assert "held-out NDCG" in winner and f"100 of the {everyone} users" in note
+    main([*command, "--json"])
+    users, out_of, margin = json.loads(capsys.readouterr().out)["heldout_sample"].values()
+    assert (users, out_of) == (100, everyone) and f"±{margin:.2g} " in note
 
 
 @pytest.mark.parametrize("metric", ["rmse", "ndcg"])

@@ -209,3 +209,14 @@ def test_a_preset_is_shown_overridden_and_passed_on(visit):
     page.get_by_label("Data", exact=True).select_option("films")
     theirs = mfplay.fit("films", preset="epfl", k=2, epochs=4)
     assert playground.wait()["heldoutRmse"] == pytest.approx(theirs.heldout_rmse[-1])
+
+
+def test_a_sweeps_caption_goes_with_its_picture(visit):
+    playground = visit("data=music&epochs=3&tab=tune")
+    playground.click("Run the sweep")
+    figure = playground.page.locator("mf-tune-curve").first
+    caption = playground.panel("tune").get_by_text("The dotted line is the biases baseline")
+    expect(caption).to_be_visible()
+    figure.get_by_role("button", name="Show as a table").click()
+    expect(figure.get_by_role("table")).to_be_visible()
+    expect(caption).to_have_count(0)

@@ -105,7 +105,7 @@ def test_code_and_results_drive_the_page_until_they_are_stopped(visit, tmp_path)
     assert len(page.workers) == 1
 
 
-def test_a_second_run_stays_stoppable_and_its_worker_goes_with_the_panel(visit):
+def test_a_second_run_gets_a_new_worker_which_goes_with_the_panel(visit):
     playground = visit(f"tab=own&{LINK}")
     page = playground.page
     endless = "while True: pass\n"
@@ -124,9 +124,13 @@ def test_a_lessons_own_file_follows_the_run_to_the_students_worker(visit, host, 
     lesson = json.loads(recipe("The file", doc="lessons.md")[0])
     lesson["settings"] = {"data": "class.csv", "heldout-share": 0, "panels": "own", "epochs": 2}
     lesson["figures"] = {"count": {"figure": "ratings", "with": {"k": 2}}}
-    lesson["steps"] = [{"text": "It has {count} ratings."}]
+    lesson["steps"] = [{"text": "It has {count} ratings.", "settings": {"data": "worked"}}]
     (tmp_path / "own.json").write_text(json.dumps(lesson))
     playground = visit(f"lesson={host()}own.json")
+    bar = playground.page.locator("mf-lessons")
+    expect(bar).to_contain_text("It has 17 ratings.")
     paste(playground, "own", STEP)
     playground.wait()
-    expect(playground.page.locator("mf-lessons")).to_contain_text("It has 17 ratings.")
+    playground.set(epochs=3)  # by when the figure has been asked for again
+    expect(bar).to_contain_text("It has 17 ratings.")
+    assert bar.locator(".problem").all_inner_texts() == []

@@ -74,11 +74,11 @@ export function heatMap(store: Store, sweep: KeptSweep): TemplateResult {
   const { baseline } = sweep;
   const metric = scoreName(store, sweep.metric, sweep.from.settings);
   const title = t(judgedKey("tune.axis", sweep), { metric });
-  const data: GridData = { ...figure(store, sweep), sweep, title };
   const legend =
     baseline && t(`tune.legend.${baseline.name}`, { score: locale.number(baseline.score, 3) });
-  return html`<mf-tune-grid .store=${store} .data=${data} ${about(store, sweep, t("export.note.grid"), legend ?? "")}></mf-tune-grid>
-    <p class="small muted">${t("tune.hint.grid")} ${legend}</p>`;
+  const caption = [t("tune.hint.grid"), legend].join(" ");
+  const data: GridData = { ...figure(store, sweep), sweep, title, caption };
+  return html`<mf-tune-grid .store=${store} .data=${data} ${about(store, sweep, t("export.note.grid"), legend ?? "")}></mf-tune-grid>`;
 }
 
 /** The training and the judged score against the first setting, for each value of any second. */
@@ -109,8 +109,13 @@ export function lines(store: Store, sweep: KeptSweep): TemplateResult {
       },
     };
   });
+  const trained = second && points.some(({ train }) => train !== null);
+  const key = trained ? t("tune.lines", { judge: judgeText(store, sweep) }) : "";
+  const level =
+    baseline && t(`tune.level.${baseline.name}`, { score: locale.number(baseline.score, 4) });
   const data: CurveData = {
     ...figure(store, sweep),
+    caption: [key, t(folds > 1 ? "tune.hint.folds" : "tune.hint"), level].join(" "),
     x: t(`setting.${name}`),
     y: scoreAxis(store, sweep.metric, sweep.from.settings),
     columns: values.map((value, n) => ({
@@ -123,11 +128,7 @@ export function lines(store: Store, sweep: KeptSweep): TemplateResult {
     unordered: isUnordered(name),
     height: second ? 400 : 340,
   };
-  const trained = second && points.some(({ train }) => train !== null);
-  const key = trained ? t("tune.lines", { judge: judgeText(store, sweep) }) : "";
-  return html`<mf-tune-curve .store=${store} .data=${data} ${about(store, sweep, key, folds > 1 ? t("export.note.folds") : "")}></mf-tune-curve>
-    <p class="small muted">${key} ${t(folds > 1 ? "tune.hint.folds" : "tune.hint")}
-      ${baseline && t(`tune.level.${baseline.name}`, { score: locale.number(baseline.score, 4) })}</p>`;
+  return html`<mf-tune-curve .store=${store} .data=${data} ${about(store, sweep, key, folds > 1 ? t("export.note.folds") : "")}></mf-tune-curve>`;
 }
 
 /** Each run by epoch, if the sweep kept that. */

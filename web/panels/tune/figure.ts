@@ -17,6 +17,8 @@ export interface FigureData {
   /** Names an exported file. */
   name: string;
   description: string;
+  /** How to read the picture. The table does without it. */
+  caption?: string;
   /** The heading, then the rows. */
   table(): Cell[][];
   points?: Choosable;
@@ -41,6 +43,7 @@ export abstract class Figure<Data extends FigureData> extends Part {
     css`
       svg[data-chart] { display: block; }
       mf-tune-numbers { padding-top: 30px; }
+      p { margin-top: 12px; }
       .target { fill: transparent; cursor: pointer; }
       .target:hover { fill: var(--ink); fill-opacity: 0.06; }
       .target:focus { outline: none; }
@@ -67,11 +70,12 @@ export abstract class Figure<Data extends FigureData> extends Part {
   }
 
   private drawing() {
-    const { name, description, points } = this.data;
+    const { name, description, caption, points } = this.data;
     const { width, height, body } = this.picture(Math.floor(this.size.width));
     return html`<div class="scrolls" tabindex=${!points && width > this.size.width ? 0 : nothing}>
       <svg data-chart=${name} width=${width} height=${height} role=${points ? "group" : "img"}
-        aria-label=${description}>${body}</svg></div>`;
+        aria-label=${description}>${body}</svg></div>
+      ${caption ? html`<p class="small muted">${caption}</p>` : nothing}`;
   }
 
   /** A button over each point, with one tab stop for them all. `across` and `up` are the arrow keys' strides. */

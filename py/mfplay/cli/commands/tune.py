@@ -17,6 +17,7 @@ from mfplay.data.splits import Split
 from mfplay.evaluation.errors import with_items_named
 from mfplay.evaluation.metrics import metric_name
 from mfplay.evaluation.ranking import curve_sample
+from mfplay.evaluation.sample import Sample
 from mfplay.export.files import check_not_input, replacing
 from mfplay.export.spreadsheet import csv_file
 from mfplay.fitted import Fitted
@@ -72,11 +73,12 @@ def run(args: argparse.Namespace) -> None:
     if judge is not None:
         print(Message("tune.cost"), file=sys.stderr)
     name = metric_name(updated(with_preset(settings)), result.metric)
+    sample = finish(curve_sample(parts, final.settings)) if final and score is not None else None
     with suppress(BrokenPipeError):  # The file is wanted even if nobody reads this.
-        print(json.dumps(_as_json(result, score)) if args.json else _as_text(result, score, name))
-        sample = final and score is not None and finish(curve_sample(parts, final.settings))
-        if sample and not args.json:
-            print(sample.note(result.metric, score))
+        if args.json:
+            print(json.dumps(_as_json(result, score, sample)))
+        else:
+            print(_as_text(result, score, sample, name))
     if args.csv:
         with replacing(args.csv) as file:
             file.write(csv_file(*result.table()))
@@ -104,12 +106,13 @@ def _fitted(parts: Split, choices: Choices) -> Fitted:
     return Fitted.of(finish(whole_run(parts, settings)), settings)
 
 
-def _as_json(result: Sweep, heldout: float | None) -> dict[str, object]:
+def _as_json(result: Sweep, heldout: float | None, sample: Sample | None) -> dict[str, object]:
     def plain(point: Point) -> dict[str, object]:
         curve = [epoch._asdict() for epoch in point.curve]
         values = {public(name): value for name, value in point.values.items()}
         return point._asdict() | {"values": values, "curve": curve}
 
+    margin = sample and sample.margin(result.metric, heldout)
     return {
         "metric": result.metric,
         "candidates": result.candidates,
@@ -121,6 +124,7 @@ def _as_json(result: Sweep, heldout: float | None) -> dict[str, object]:
         "best": result.best and plain(result.best),
         "over_seeds": result.over_seeds,
         "heldout": heldout,
+        "heldout_sample": sample and sample._asdict() | {"margin": margin},
     }
 
 
@@ -138,7 +142,7 @@ def _table(result: Sweep, whole: bool = True) -> list[str]:
     return right_aligned(rows)
 
 
-def _as_text(result: Sweep, heldout: float | None, metric: str) -> str:
+def _as_text(result: Sweep, heldout: float | None, sample: Sample | None, metric: str) -> str:
     ending, said = ".heldout" * (result.judge == "heldout"), []
     for name, level in result.baselines.items():
         said.append(
@@ -154,4 +158,6 @@ def _as_text(result: Sweep, heldout: float | None, metric: str) -> str:
         said.append(note)
     if heldout is not None:
         said.append(Message("tune.heldout", metric=metric, score=f"{heldout:.4f}"))
+    if sample:
+        said.append(sample.note(result.metric, heldout))
     return "\n".join([*_table(result), *map(str, said)])
