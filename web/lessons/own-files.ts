@@ -8,11 +8,18 @@ import type { Store } from "../state/store";
 import { namesIn } from "../state/table";
 import { type Lesson, namesFiles } from "./format";
 
+interface Holder {
+  engine: Engine;
+  owner: number;
+  losses: number;
+  abort: AbortController;
+}
+
 export class OwnFiles {
   /** Where the worker has each file, by setting. Null until it has them all. */
   readonly paths = signal<Choices | null>(null);
   readonly problem = signal<Message | null>(null);
-  private holder?: { engine: Engine; owner: number; losses: number; abort: AbortController };
+  private holder?: Holder;
 
   constructor(
     private readonly store: Store,
@@ -32,7 +39,7 @@ export class OwnFiles {
     const abort = new AbortController();
     this.holder = { engine, losses, owner: engine.open(), abort };
     this.paths.value = this.problem.value = null;
-    this.read().catch((error) => {
+    this.read(this.holder).catch((error) => {
       if (!abort.signal.aborted) this.problem.value = reasonOf(error);
     });
   }
@@ -44,15 +51,14 @@ export class OwnFiles {
   }
 
   /** By a run that nobody sees, of the mean, which fits any data. */
-  private async read(): Promise<void> {
+  private async read({ engine, owner, abort }: Holder): Promise<void> {
     const reading = Object.entries(this.lesson.settings)
       .filter(([name, value]) => value !== null && namesIn("data", "reading").includes(name))
       .map(([name, value]) => [name, String(value)]);
     const choices: Choices = { ...Object.fromEntries(reading), model: "mean" };
-    const { holder } = this;
-    const files = await this.store.files.attach(choices, holder?.abort.signal);
-    if (!holder || holder !== this.holder) return;
-    holder.engine.start(holder.owner, { type: "train", run: 0, choices, files }, (reply) => {
+    const files = await this.store.files.attach(choices, abort.signal);
+    if (abort.signal.aborted) return;
+    engine.start(owner, { type: "train", run: 0, choices, files }, (reply) => {
       if (reply.type === "failed") this.problem.value = reply.body;
       if (reply.type !== "started") return;
       const { settings } = reply.body;
