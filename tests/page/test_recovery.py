@@ -192,3 +192,15 @@ def test_a_panel_asks_again_if_its_run_went_while_it_was_downloading(visit):
         playground.set(epochs=epochs)
     held[0].continue_()
     expect(playground.panel("own").get_by_text("def sgd_step")).to_be_visible()
+
+
+def test_cancelling_a_links_first_run_leads_to_the_defaults(visit, site):
+    playground = visit(url=f"{site}licences.html", wait=None)
+    page, held = playground.page, []
+    page.route("**/far.csv", lambda route: held.append(route))
+    page.goto(f"{site}#data=far.csv&k=3&theme=dark")
+    expect(page.get_by_role("progressbar", name="Downloading far.csv")).to_be_visible()
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("far.csv")):
+        playground.click("Cancel")
+    assert playground.wait()["heldoutRmse"] == pytest.approx(mfplay.fit().heldout_rmse[-1])
+    assert page.url == f"{site}#theme=dark"

@@ -4,6 +4,7 @@ import { keyed } from "lit/directives/keyed.js";
 import type { Message } from "../runtime/protocol";
 import { intakeOf } from "../state/intake";
 import type { Store } from "../state/store";
+import { engineChoices } from "../state/table";
 import { answers, PASSING, plainly, trialStatus, waiting } from "../ui/trouble";
 import "./advice";
 
@@ -44,15 +45,15 @@ export function problems(store: Store): TemplateResult {
 export function status(store: Store): TemplateResult | typeof nothing {
   const { t, say, training, engine, run } = store;
   const loading = engine.loading.value;
-  const progress =
-    loading === null
-      ? training.progress.value
-      : {
-          doing: { key: loading < 1 ? "status.downloading" : "status.starting" },
-          share: 0.85 * loading,
-        };
-  const cancel = store.earlier && loading === null ? () => store.revert() : undefined;
-  if (progress) return waiting(store, progress, cancel);
+  const progress = training.progress.value;
+  // Python counts as starting until its first job, which may be waiting for a file.
+  if (loading !== null && (loading < 1 || !progress)) {
+    const doing = { key: loading < 1 ? "status.downloading" : "status.starting" };
+    return waiting(store, { doing, share: 0.85 * loading });
+  }
+  // A link's first run has no earlier one to go back to, but there are the defaults.
+  const wayBack = store.earlier || Object.keys(engineChoices(store.choices.value)).length;
+  if (progress) return waiting(store, progress, wayBack ? () => store.revert() : undefined);
   const slow = training.busy.value ? null : store.slow.progress.value;
   const bar = slow ? waiting(store, slow, () => store.slow.cancel()) : nothing;
   if (!store.appearance.shows("status") || training.problem.value) return bar;

@@ -105,6 +105,7 @@ export class Training {
         if (!attempt.signal.aborted) this.progress.value = progress;
       });
       if (attempt.signal.aborted) return;
+      this.progress.value = null;
       const task = { type: "train", run: this.last.peek()?.number ?? 0, choices, files } as const;
       const { engine, owner } = this.worker();
       this.job = engine.start(owner, task, this.follow(choices));
